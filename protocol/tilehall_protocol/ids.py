@@ -1,0 +1,36 @@
+"""Ids that people can read aloud: Crockford's base 32, which has no I, L, O or U."""
+
+import hashlib
+import re
+
+from tilehall_protocol.errors import Code, Refusal, quoted
+
+ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+MATCH_ID_LENGTH = 8
+PLAYER_ID_LENGTH = 16
+
+_MATCH_ID = re.compile(f"[{ALPHABET}]{{{MATCH_ID_LENGTH}}}")
+_PLAYER_ID = re.compile(f"[{ALPHABET}]{{{PLAYER_ID_LENGTH}}}")
+_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212]")
+_LOOKALIKES = str.maketrans("ILO", "110")
+
+
+def derive_id(secret: str, length: int) -> str:
+    """An id that is as hard to guess as `secret`, up to five bits a character."""
+    return "".join(ALPHABET[byte % 32] for byte in hashlib.sha256(secret.encode()).digest()[:length])
+
+
+def match_id(text: str) -> str:
+    """The standard spelling of a match id typed in any case, with any spaces and dashes."""
+    if _MATCH_ID.fullmatch(text):
+        return text
+    tidy = _SEPARATORS.sub("", text).upper().translate(_LOOKALIKES)
+    if not _MATCH_ID.fullmatch(tidy):
+        raise Refusal(
+            Code.UNKNOWN_MATCH, f"There is no match {quoted(text)}. A match id has {MATCH_ID_LENGTH} letters and digits."
+        )
+    return tidy
+
+
+def is_player_id(text: str) -> bool:
+    return _PLAYER_ID.fullmatch(text) is not None

@@ -1,0 +1,34 @@
+"""What a player may be called."""
+
+import unicodedata
+
+from tilehall_protocol.errors import Code, Refusal
+
+MAX_NAME_LENGTH = 32
+
+# Control and format characters (which include those that set the direction of text), surrogates and line breaks.
+_FORBIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+# Format characters that Persian, the Indic scripts and emoji cannot be written without.
+_JOINERS = {"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))}
+# Letters and symbols that draw nothing.
+_BLANKS = {"\u115f", "\u1160", "\u2800", "\u3164", "\uffa0"}
+
+
+def clean_name(text: str) -> str:
+    """The name trimmed and in normal form C. Raises `Refusal` if it is not allowed."""
+    name = unicodedata.normalize("NFC", text.strip())
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refusal(Code.BAD_MESSAGE, f"A name has at most {MAX_NAME_LENGTH} characters, and this has {len(name)}.")
+    for character in name:
+        if unicodedata.category(character) in _FORBIDDEN_CATEGORIES and character not in _JOINERS:
+            raise Refusal(
+                Code.BAD_MESSAGE,
+                f"A name cannot hold control or direction characters, and this has U+{ord(character):04X}.",
+            )
+    if not any(map(_is_visible, name)):
+        raise Refusal(Code.BAD_MESSAGE, "A name needs at least one visible character.")
+    return name
+
+
+def _is_visible(character: str) -> bool:
+    return unicodedata.category(character)[0] not in "MZ" and character not in _JOINERS and character not in _BLANKS

@@ -1,0 +1,86 @@
+"""The messages that a client sends."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+RequestId = int | str
+MatchId = Annotated[str, Meta(max_length=64)]
+GameName = Annotated[str, Meta(max_length=64)]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+Nonce = Annotated[str, Meta(max_length=128)] | int
+
+
+class Clock(Struct, frozen=True):
+    """Each turn has `turn` seconds. Time beyond that comes out of the seat's `reserve` for the match."""
+
+    turn: Annotated[float, Meta(ge=0, le=86_400)]
+    reserve: Annotated[float, Meta(ge=0, le=86_400)] = 0
+
+    def __post_init__(self) -> None:
+        if self.turn + self.reserve <= 0:
+            raise ValueError("A clock needs some time in `turn` or in `reserve`")
+
+
+class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag=str.lower):
+    """With an `id`, a request gets exactly one reply, which carries it back as `re`."""
+
+    id: RequestId | None = None
+
+
+class Hello(Request, frozen=True):
+    """Signs in: as a new player with a `name`, or as a known one with a `token`, which wins if both are given."""
+
+    name: str | None = None
+    token: str | None = None
+    bot: bool = False
+
+    def __post_init__(self) -> None:
+        if self.name is None and self.token is None:
+            raise ValueError("Either `name` or `token` is required")
+
+
+class Create(Request, frozen=True):
+    """Opens a room and seats the sender. A player who repeats a `nonce` gets the same match."""
+
+    game: GameName
+    players: Count
+    bots: Count = 0
+    open_hands: bool = False
+    clock: Clock | None = None
+    nonce: Nonce | None = None
+
+
+class Join(Request, frozen=True):
+    """Takes a free seat, or fetches the sender's own seat and view again."""
+
+    match: MatchId
+
+
+class Leave(Request, frozen=True):
+    """Gives up a seat before play starts, or stops the views of a watched or finished match."""
+
+    match: MatchId
+
+
+class Watch(Request, frozen=True):
+    """Asks for the spectator's views."""
+
+    match: MatchId
+
+
+class Act(Request, frozen=True):
+    """Makes a move. Sending an accepted action again changes nothing."""
+
+    match: MatchId
+    seat: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+    seq: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+    move: Annotated[str, Meta(max_length=200)]
+    sig: Annotated[str, Meta(max_length=200)]
+
+
+class Ping(Request, frozen=True):
+    """Gets `ok`, so that a client can tell that its link is alive."""
+
+
+AnyRequest = Hello | Create | Join | Leave | Watch | Act | Ping
