@@ -1,0 +1,165 @@
+"""Draw dominoes with a double-six set.
+
+A tile is its own spelling: "6-4" in a hand, higher half first, and either way round in the line.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from typing import NotRequired, TypedDict
+
+from msgspec.structs import replace
+
+from tilehall_protocol.errors import quoted
+from tilehall_protocol.games.deals import deal_tiles
+from tilehall_protocol.games.game import Details, Game, IllegalMove, Note
+from tilehall_protocol.games.spelling import one_of, squeeze
+from tilehall_protocol.games.table import Table
+
+PIPS = {f"{high}-{low}": high + low for high in range(7) for low in range(high + 1)}
+TILES = tuple(PIPS)
+
+_TYPED_PLAY = re.compile(r"play([0-9])[-|:]?([0-9])(left|right|)")
+
+
+class DominoesTable(Table[str], frozen=True, kw_only=True):
+    """`line` runs from left to right, and `boneyard` is in the order of drawing."""
+
+    line: tuple[str, ...]
+    boneyard: tuple[str, ...]
+
+    def ends(self) -> tuple[str, str]:
+        """The numbers showing at the left and at the right."""
+        return self.line[0][0], self.line[-1][-1]
+
+    def fitting(self, tiles: Sequence[str]) -> list[str]:
+        left, right = self.ends()
+        return [tile for tile in tiles if left in tile or right in tile]
+
+
+class DominoesState(TypedDict):
+    """A view's `state`. `boneyard_tiles` appears once the match is over, in the order they would have been drawn."""
+
+    hands: list[list[str] | None]
+    counts: list[int]
+    line: list[str]
+    boneyard: int
+    boneyard_tiles: NotRequired[list[str]]
+
+
+class Dominoes(Game[DominoesTable]):
+    name = "dominoes"
+    title = "Dominoes"
+    summary = "Match a tile to either end of the line, draw when you cannot, and be the first to lay them all."
+    sizes = (2, 3, 4)
+    hand_size = 5
+
+    def deal(self, players: int, seed: bytes) -> tuple[DominoesTable, Sequence[Note]]:
+        for deal in count():
+            hands, boneyard = deal_tiles(TILES, seed, deal, players=players, each=self.hand_size)
+            if doubles := [(tile, seat) for seat, hand in enumerate(hands) for tile in hand if tile[0] == tile[-1]]:
+                break
+        opening, opener = max(doubles)
+        table = DominoesTable(hands=hands, turn=opener, line=(), boneyard=boneyard)
+        return _lay(table, opening, (opening,)), (Note(opener, f"open {opening}"),)
+
+    def legal(self, table: DominoesTable) -> list[str]:
+        left, right = table.ends()
+        plays = []
+        for tile in table.hands[table.turn]:
+            if left in tile:
+                plays.append(f"play {tile} left")
+            if right in tile:
+                plays.append(f"play {tile} right")
+        return plays or ["draw" if self.can_draw(table) else "pass"]
+
+    def can_draw(self, table: DominoesTable) -> bool:
+        return bool(table.boneyard)
+
+    def read(self, table: DominoesTable, text: str) -> str:
+        typed = squeeze(text)
+        if play := _TYPED_PLAY.fullmatch(typed):
+            first, second, end = play.groups()
+            return self._read_play(table, f"{max(first, second)}-{min(first, second)}", end)
+        if typed not in ("draw", "pass"):
+            raise self._illegal(table, f"{quoted(text)} is not a move in dominoes, as `play 6-4 left` is.")
+        if table.fitting(table.hands[table.turn]):
+            raise self._illegal(table, f"You cannot {typed} while you hold a tile that fits.")
+        if typed == "pass" and self.can_draw(table):
+            raise self._illegal(table, "You cannot pass while there are tiles to draw.")
+        if typed == "draw" and not self.can_draw(table):
+            raise self._illegal(table, "There is nothing to draw.")
+        return typed
+
+    def apply(self, table: DominoesTable, move: str) -> tuple[DominoesTable, Sequence[Note]]:
+        seat = table.turn
+        if move == "pass":
+            return self.skip_turn(table), (Note(seat, move),)
+        if move == "draw":
+            return _draw(table), (Note(seat, move, private=Details(tile=table.boneyard[0])),)
+        _, tile, end = move.split()
+        left, right = table.ends()
+        if end == "left":
+            line = (tile if tile[-1] == left else tile[::-1], *table.line)
+        else:
+            line = (*table.line, tile if tile[0] == right else tile[::-1])
+        return _lay(table, tile, line), (Note(seat, move),)
+
+    def view(self, table: DominoesTable, viewer: int | None, *, all_hands: bool, over: bool) -> DominoesState:
+        """You see your own hand. A spectator sees none."""
+        state = DominoesState(
+            hands=[list(hand) if all_hands or viewer == seat else None for seat, hand in enumerate(table.hands)],
+            counts=[len(hand) for hand in table.hands],
+            line=list(table.line),
+            boneyard=len(table.boneyard),
+        )
+        if over:
+            state["boneyard_tiles"] = list(table.boneyard)
+        return state
+
+    def ending(self, table: DominoesTable) -> str | None:
+        if not all(table.hands):
+            return "out"
+        if self.can_draw(table):
+            return None
+        hands_in_play = (hand for seat, hand in enumerate(table.hands) if seat not in table.left)
+        return None if any(map(table.fitting, hands_in_play)) else "blocked"
+
+    def scores(self, table: DominoesTable) -> list[int]:
+        # Going out beats holding the double blank, which has no pips either.
+        return [sum(PIPS[tile] for tile in hand) if hand else -1 for hand in table.hands]
+
+    def _read_play(self, table: DominoesTable, tile: str, end: str) -> str:
+        if tile not in PIPS:
+            raise self._illegal(table, f"There is no {tile}: each half runs from 0 to 6.")
+        if tile not in table.hands[table.turn]:
+            raise self._illegal(table, f"You do not hold {tile}.")
+        left, right = table.ends()
+        if left not in tile and right not in tile:
+            raise self._illegal(table, f"{tile} fits neither end ({left} and {right}).")
+        if not end:
+            if left != right and left in tile and right in tile:
+                raise IllegalMove(f"{tile} fits both ends. Say `play {tile} left` or `play {tile} right`.")
+            end = "right" if right in tile else "left"
+        if (showing := left if end == "left" else right) not in tile:
+            raise IllegalMove(f"{tile} does not fit the {end} end, which shows {showing}. It fits the other end.")
+        return f"play {tile} {end}"
+
+    def _illegal(self, table: DominoesTable, cause: str) -> IllegalMove:
+        """The cause, followed by what the seat can do instead."""
+        if tiles := table.fitting(table.hands[table.turn]):
+            return IllegalMove(f"{cause} You can play {one_of(tiles)}.")
+        return IllegalMove(f"{cause} You must {one_of(self.legal(table))}.")
+
+
+def _lay(table: DominoesTable, tile: str, line: tuple[str, ...]) -> DominoesTable:
+    hand = tuple(held for held in table.hands[table.turn] if held != tile)
+    return replace(table, hands=table.hands_with(hand), line=line, turn=table.next_seat())
+
+
+def _draw(table: DominoesTable) -> DominoesTable:
+    """A drawn tile that fits keeps the turn. Nothing else in the hand fits, so it must then be played."""
+    drawn = table.boneyard[:1]
+    hand = tuple(sorted(table.hands[table.turn] + drawn))
+    turn = table.turn if table.fitting(drawn) else table.next_seat()
+    return replace(table, hands=table.hands_with(hand), boneyard=table.boneyard[1:], turn=turn)

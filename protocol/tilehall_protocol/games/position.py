@@ -1,0 +1,120 @@
+"""A match as the rules see it, whatever the game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.games.game import Game, IllegalMove, Note
+from tilehall_protocol.games.registry import find_game
+from tilehall_protocol.games.results import ABANDONED, result_of
+from tilehall_protocol.games.spelling import squeeze
+from tilehall_protocol.games.table import Table
+from tilehall_protocol.messages import Event, Result
+
+
+class Position(Struct, frozen=True):
+    """A table, how play reached it, and the result if there is one. A move gives a new position.
+
+    `table` and `history` hold secrets. What a viewer may know comes from `state`, `legal` and `events`,
+    where the viewer is a seat, or None for a spectator.
+    """
+
+    game: Game[Any]
+    table: Table[Any]
+    seq: int = 0
+    history: tuple[tuple[int, Note], ...] = ()
+    last_move: str | None = None
+    result: Result | None = None
+
+    @classmethod
+    def deal(cls, game: str, players: int, seed: bytes) -> "Position":
+        rules = find_game(game, players)
+        table, notes = rules.deal(players, seed)
+        return cls(rules, table, history=tuple((0, note) for note in notes))
+
+    @property
+    def turn(self) -> int | None:
+        return self.table.turn if self.result is None else None
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        """The seats that resigned or ran out of time, earliest first."""
+        return self.table.left
+
+    @property
+    def event_count(self) -> int:
+        """How many events there have been, which is the same for every viewer."""
+        return len(self.history)
+
+    def play(self, seat: int, text: str) -> "Position":
+        """After a player's move, as they typed it. Raises `Refusal` if they may not make it."""
+        self._require_in_play(seat)
+        typed = squeeze(text)
+        if typed == "resign":
+            return self._leave(seat, "resign")
+        if typed == "timeout":
+            raise IllegalMove("Only the server can call `timeout`. To give up, say `resign`.")
+        self._require_turn(seat)
+        move = self.game.read(self.table, text)
+        return self._after(move, *self.game.apply(self.table, move))
+
+    def replay(self, seat: int, move: str) -> "Position":
+        """After a stored move, which unlike a player's may be `timeout`."""
+        if move != "timeout":
+            return self.play(seat, move)
+        self._require_in_play(seat)
+        self._require_turn(seat)
+        return self._leave(seat, move)
+
+    def time_out(self) -> "Position":
+        """After the seat to move has run out of time."""
+        return self.replay(self.table.turn, "timeout")
+
+    def abandon(self) -> "Position":
+        """The same table, ended with no ranks. It counts as no move."""
+        self._require_unfinished()
+        return replace(self, result=ABANDONED)
+
+    def legal(self, viewer: int | None) -> list[str]:
+        """The viewer's moves, if it is their turn. It omits `resign` and combined Hard Target claims."""
+        return self.game.legal(self.table) if viewer is not None and viewer == self.turn else []
+
+    def state(self, viewer: int | None, open_hands: bool = False) -> dict[str, Any]:
+        """The table as the viewer may see it. `open_hands` shows a spectator every hand, and a seat nothing more."""
+        over = self.result is not None
+        return dict(self.game.view(self.table, viewer, all_hands=over or (open_hands and viewer is None), over=over))
+
+    def events(self, viewer: int | None, start: int = 0) -> list[Event]:
+        """The history after its first `start` events. An event never changes, not even when the match ends."""
+        return [note.event(seq, viewer) for seq, note in self.history[start:]]
+
+    def _leave(self, seat: int, move: str) -> "Position":
+        table = replace(self.table, left=(*self.left, seat))
+        if seat == table.turn:
+            table = self.game.skip_turn(table)
+        return self._after(move, table, (Note(seat, move),))
+
+    def _after(self, move: str, table: Table[Any], notes: Sequence[Note]) -> "Position":
+        seq = self.seq + 1
+        history = self.history
+        for note in notes:
+            history += ((seq, note),)
+        return Position(self.game, table, seq, history, move, result_of(self.game, table, seq))
+
+    def _require_unfinished(self) -> None:
+        if self.result is not None:
+            raise Refusal(Code.MATCH_OVER, "This match is over.")
+
+    def _require_in_play(self, seat: int) -> None:
+        self._require_unfinished()
+        if not 0 <= seat < len(self.table.hands):
+            raise Refusal(Code.NOT_YOUR_TURN, f"This match has no seat {seat}.")
+        if seat in self.table.left:
+            raise Refusal(Code.NOT_YOUR_TURN, "You have left this match, and have no more turns in it.")
+
+    def _require_turn(self, seat: int) -> None:
+        if seat != self.table.turn:
+            raise Refusal(Code.NOT_YOUR_TURN, f"It is seat {self.table.turn}'s turn, and you are in seat {seat}.")

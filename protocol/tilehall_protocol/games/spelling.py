@@ -1,0 +1,27 @@
+"""Moves as people type them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_LOOKALIKES = {"×": "x", "\u2212": "-"}
+
+
+def squeeze(text: str) -> str:
+    """The text in lower case with no spaces, and with digits, dashes and times signs in ASCII."""
+    if not text.isascii():
+        text = "".join(map(_plain, unicodedata.normalize("NFKC", text)))
+    return "".join(text.lower().split())
+
+
+def one_of(choices: Sequence[object]) -> str:
+    """The choices as a sentence lists them: "2, 3 or 4"."""
+    *others, last = map(str, choices)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    if unicodedata.category(character) == "Pd":
+        return "-"
+    return _LOOKALIKES.get(character, character)
