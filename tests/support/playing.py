@@ -1,0 +1,69 @@
+"""Whole matches, played on raw sockets."""
+
+import asyncio
+import random
+
+from websockets.exceptions import ConnectionClosed
+
+
+async def start_match(sockets, game="domemo", **options):
+    """Seats sockets that have said hello, and returns the match's id once each has seen play start."""
+    match = await sockets[0].create(game, len(sockets) + options.get("bots", 0), **options)
+    for socket in sockets[1:]:
+        await socket.join(match)
+    for socket in sockets:
+        await socket.view(match, lambda view: view["status"] != "waiting")
+    return match
+
+
+async def by_turn(sockets, match):
+    """The sockets, with the one whose turn it is first, once all have seen the latest move that any has."""
+    seq = max(socket.views[match]["seq"] for socket in sockets)
+    for socket in sockets:
+        await socket.view(match, lambda view: view["seq"] >= seq)
+    return sorted(sockets, key=lambda socket: not socket.views[match]["legal"])
+
+
+async def make_moves(sockets, match, count):
+    """Makes the first legal move `count` times, and returns the actions. No game can end in under four."""
+    actions = [await (await by_turn(sockets, match))[0].act(match) for _ in range(count)]
+    await by_turn(sockets, match)
+    return actions
+
+
+async def play_seat(socket, match, acknowledged=None):
+    """Plays random legal moves to the end and returns the last view. Adds each accepted action to `acknowledged`."""
+    chance = random.Random(socket.seats[match]["seat"])
+    while True:
+        view = await socket.view(match, lambda view: view["legal"] or view["status"] == "over")
+        if view["status"] == "over":
+            return view
+        action = socket.action(match, chance.choice(_sensible(view)))
+        while (reply := await socket.request("act", **action)).get("code") == "unavailable":
+            pass
+        assert reply["type"] == "ok", reply
+        if acknowledged is not None:
+            acknowledged.append(action)
+        await socket.view(match, lambda later, seq=view["seq"]: later["seq"] > seq)
+
+
+async def play_until_dropped(socket, match, acknowledged):
+    """As `play_seat`, but returns None if the link drops."""
+    try:
+        return await play_seat(socket, match, acknowledged)
+    except ConnectionClosed:
+        return None
+
+
+async def play_out(sockets, match, acknowledged=None):
+    """Plays every socket's seat to the end, and returns the result that all of them saw."""
+    first, *others = await asyncio.gather(*(play_seat(socket, match, acknowledged) for socket in sockets))
+    assert all(view["result"] == first["result"] for view in others)
+    return first["result"]
+
+
+def _sensible(view):
+    """Hard Target's large claims nearly always miss, and would make a match last hundreds of moves."""
+    if view["game"] != "domemo-hard":
+        return view["legal"]
+    return [move for move in view["legal"] if int(move[-1]) <= min(4, view["state"]["counts"][view["seat"]])]
