@@ -1,1 +1,26 @@
-"""The SDK."""
+"""The SDK: a `Client` that keeps its seats through any dropped link, and a `Bot` that plays them.
+It imports the protocol. Only `cli` may import the server."""
+
+from tilehall.bot import Bot
+from tilehall.client import Client
+from tilehall.errors import BotError, Closed, Unreachable
+from tilehall.match import Match
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.messages import Event, Player, Result, View
+from tilehall_protocol.requests import Clock
+
+__all__ = [
+    "Bot",
+    "BotError",
+    "Client",
+    "Clock",
+    "Closed",
+    "Code",
+    "Event",
+    "Match",
+    "Player",
+    "Refusal",
+    "Result",
+    "Unreachable",
+    "View",
+]

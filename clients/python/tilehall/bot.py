@@ -1,0 +1,73 @@
+"""A bot is one method, from a view to a move."""
+
+import asyncio
+import inspect
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable
+
+from tilehall.errors import BotError
+from tilehall.match import Match
+from tilehall_protocol.errors import Code, Refusal, quoted
+from tilehall_protocol.messages import Result, View
+
+
+class Bot(ABC):
+    """Override `choose`, then `await bot.play(match)`. One bot may play many matches at once."""
+
+    @abstractmethod
+    def choose(self, view: View) -> str | Awaitable[str]:
+        """The move to make, given a view whose `events` are the whole history. It is asked once for each turn.
+
+        It may be `async`. If it is not, it runs in a thread, so that it can think without stalling the link.
+        """
+
+    async def play(self, match: Match) -> Result:
+        """Plays to the end. If `choose` raises or breaks the rules, this raises `BotError` and keeps the seat."""
+        # The end is awaited apart, because it can come while `choose` is still thinking.
+        moves, result = asyncio.create_task(self._move(match)), asyncio.create_task(match.result())
+        try:
+            await asyncio.wait([moves, result], return_when=asyncio.FIRST_COMPLETED)
+            if moves.done():
+                moves.result()
+            return await result
+        finally:
+            moves.cancel()
+            result.cancel()
+            await asyncio.gather(moves, result, return_exceptions=True)
+
+    async def _move(self, match: Match) -> None:
+        while view := await match.turn():
+            move = await self._ask(view)
+            try:
+                await match.act(move, view)
+            except Refusal as refusal:
+                if refusal.code in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
+                    raise self._fault(f"returned {quoted(move)}", view, refusal.message) from None
+                if refusal.code not in (Code.STALE, Code.MATCH_OVER):
+                    raise
+
+    async def _ask(self, view: View) -> str:
+        try:
+            move = self.choose(view) if inspect.iscoroutinefunction(self.choose) else await self._think(view)
+            if inspect.isawaitable(move):
+                move = await move
+        except Exception as error:
+            raise self._fault(f"raised {type(error).__name__}", view, str(error)) from error
+        if not isinstance(move, str):
+            raise self._fault(f"returned {reprlib.repr(move)}", view, "A move is a string, as in `view.legal`.")
+        return move
+
+    async def _think(self, view: View) -> str | Awaitable[str]:
+        def choose() -> str | Awaitable[str]:
+            try:
+                return self.choose(view)
+            except StopIteration as error:
+                # A future cannot carry this one, and would never finish.
+                raise RuntimeError("`choose` raised StopIteration") from error
+
+        return await asyncio.to_thread(choose)
+
+    def _fault(self, what: str, view: View, why: str) -> BotError:
+        where = f"{view.game} match {view.match}, seat {view.seat}, seq {view.seq}"
+        return BotError(f"{type(self).__name__}.choose {what} ({where}). {why}".rstrip(), view)

@@ -1,0 +1,101 @@
+"""Plays the seats that are reserved for house bots, each as an ordinary client."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from typing import Protocol
+
+from tilehall.address import socket_url
+from tilehall.bots.simple import SimpleBot
+from tilehall.client import Client
+from tilehall.waiting import backoff
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.messages import View
+
+log = logging.getLogger("tilehall.bots")
+
+
+class Reservation(Protocol):
+    """A seat in `match` that `player` has already taken, with the token that signs in as that player."""
+
+    @property
+    def player(self) -> str: ...
+    @property
+    def match(self) -> str: ...
+    @property
+    def token(self) -> str: ...
+    @property
+    def level(self) -> str: ...
+
+
+class Reservations(Protocol):
+    async def claim(self) -> Sequence[Reservation]:
+        """Renews leases, takes free seats, waits briefly for a change, and returns all that this instance holds."""
+
+    async def release(self) -> None:
+        """Hands every seat back, so that another instance need not wait for the leases to lapse."""
+
+
+async def run_house_bots(seats: Reservations, server: str, pace: float = 0.0) -> None:
+    """Runs until cancelled. A move takes at least `pace` seconds."""
+    url, bot = socket_url(server), _PacedBot(pace)
+    sitters: dict[tuple[str, str], _Sitter] = {}
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                held = {(seat.player, seat.match): seat for seat in await _claim(seats)}
+                for key in sitters.keys() - held.keys():
+                    sitters.pop(key).task.cancel()
+                for key, seat in held.items():
+                    if key not in sitters:
+                        sitters[key] = _Sitter(seat, url, bot, tasks)
+                    sitters[key].seat = seat
+    except ExceptionGroup as group:
+        # A sitter never raises, so this is `claim`'s own error, which callers expect bare.
+        raise group.exceptions[0] from None
+    finally:
+        try:
+            await seats.release()
+        except Refusal as refusal:
+            log.warning("The house bots' seats were not handed back, so their leases will lapse: %s", refusal)
+
+
+async def _claim(seats: Reservations) -> Sequence[Reservation]:
+    # The pauses stay short, because this is also the heartbeat that keeps the leases.
+    pauses = backoff(longest=1.0)
+    while True:
+        try:
+            return await seats.claim()
+        except Refusal as refusal:
+            if refusal.code != Code.UNAVAILABLE:
+                raise
+            await asyncio.sleep(next(pauses))
+
+
+class _PacedBot(SimpleBot):
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+
+    async def choose(self, view: View) -> str:
+        await asyncio.sleep(self._pace)
+        return await super().choose(view)
+
+
+class _Sitter:
+    """Plays one seat to the end, starting again after any failure, since people are waiting for its move."""
+
+    def __init__(self, seat: Reservation, url: str, bot: SimpleBot, tasks: asyncio.TaskGroup) -> None:
+        self.seat = seat
+        self.task = tasks.create_task(self._play(url, bot))
+
+    async def _play(self, url: str, bot: SimpleBot) -> None:
+        for pause in backoff(first=0.25):
+            seat = self.seat
+            try:
+                async with Client(url, token=seat.token, bot=True) as client:
+                    await bot.play(await client.join(seat.match))
+                return
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}".replace(seat.token, "<token>")
+                log.warning("The house bot in match %s will try again. %s", seat.match, cause)
+            await asyncio.sleep(pause)

@@ -1,0 +1,23 @@
+"""What can go wrong on the client's side. What the server turns down is a `Refusal`."""
+
+from tilehall_protocol.messages import View
+
+
+class Unreachable(ConnectionError):
+    """No Tilehall server answers at the address. Once a client has connected, it reconnects instead."""
+
+
+class Closed(Exception):
+    """The client is closed, or has left the match, so what was asked for will never come."""
+
+
+class BotError(Exception):
+    """A bot's `choose` raised, or returned something that is not a legal move. `view` is what it was given."""
+
+    def __init__(self, message: str, view: View) -> None:
+        super().__init__(message, view)
+        self.message = message
+        self.view = view
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,70 @@
+"""What a client knows of one match. It does no I/O."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from tilehall.waiting import Changes
+from tilehall_protocol.messages import Event, Seated, View
+
+
+class Feed:
+    """`view` is the latest one, with the whole history. It is `current` if it came over the present link."""
+
+    def __init__(self, match: str) -> None:
+        self.match = match
+        self.view: View | None = None
+        self.current = False
+        self.seated: Seated | None = None
+        self.wants_seat = False
+        self.leaving = False
+        self.failure: Exception | None = None
+        # Counts, so that a waiting task can tell that one of these happened even if all looks the same again.
+        self.breaks = 0
+        self.rewinds = 0
+        self._history: list[Event] = []
+        self._changes = Changes()
+
+    @property
+    def over(self) -> bool:
+        return self.view is not None and self.view.status == "over"
+
+    def take_seat(self, seated: Seated) -> None:
+        if self.view and self.view.seat != seated.seat:
+            self.current = False
+        self.seated, self.wants_seat = seated, True
+        self._changes.announce()
+
+    def take_view(self, view: View) -> bool:
+        """Returns False if events were missed, so that the whole view must be fetched again."""
+        if self.seated and view.seat != self.seated.seat:
+            return True
+        if view.events_from and not self.current:
+            return True
+        if view.events_from > len(self._history):
+            self.interrupt()
+            return False
+        if self.view and view.seq < self.view.seq:
+            self.rewinds += 1
+        self._history[view.events_from :] = view.events
+        self.view = replace(view, events=list(self._history), events_from=0)
+        self.current = True
+        self._changes.announce()
+        return True
+
+    def interrupt(self, *, forget: bool = False) -> None:
+        """Nothing is to be chosen or sent until a whole view has come again."""
+        self.current = False
+        self.breaks += 1
+        self.rewinds += forget
+        self._changes.announce()
+
+    def fail(self, failure: Exception) -> None:
+        self.failure = failure
+        self._changes.announce()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Waits for the condition, or for the end of the match. Raises the failure, if that comes first."""
+        await self._changes.until(lambda: condition() or self.over or self.failure)
+        if self.failure and not self.over:
+            raise self.failure

@@ -1,0 +1,150 @@
+"""One websocket, from its opening to its end: it pairs requests with replies and passes on the rest."""
+
+import asyncio
+import itertools
+import logging
+import os
+import socket
+import ssl
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.typing import Subprotocol
+
+from tilehall.address import is_local, without_secrets
+from tilehall.errors import Unreachable
+from tilehall_protocol.codecs import MAX_REQUEST_BYTES, MSGPACK, Frame
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.messages import Error, Message, Ok, Welcome
+from tilehall_protocol.requests import Request, RequestId
+
+REPLY_SECONDS = 30.0
+STORE_WENT_BACK = 4001
+
+log = logging.getLogger("tilehall")
+# At DEBUG, websockets logs every frame, and so tokens and keys.
+_socket_log = logging.getLogger("tilehall.socket")
+_socket_log.setLevel(logging.INFO)
+
+
+class LinkLost(Exception):
+    """The link ended before the reply came, so the request may or may not have had its effect."""
+
+
+class Link:
+    def __init__(self, connection: ClientConnection, receive: Callable[[Message], None]) -> None:
+        self._connection = connection
+        self._receive = receive
+        self._ids = itertools.count(1)
+        self._replies: dict[RequestId | None, asyncio.Future[Welcome | Ok | Error | None]] = {}
+        self._reader = asyncio.create_task(self._read())
+
+    @classmethod
+    async def open(cls, url: str, receive: Callable[[Message], None], heartbeat: float) -> "Link":
+        """Raises `Unreachable`. The link ends if a ping, sent every `heartbeat` seconds, goes unanswered as long."""
+        try:
+            connection = await connect(
+                url,
+                subprotocols=[Subprotocol(MSGPACK.subprotocol)],
+                compression=None,
+                proxy=None if is_local(url) else True,
+                ping_interval=heartbeat,
+                ping_timeout=heartbeat,
+                close_timeout=min(heartbeat, 1),
+                logger=_socket_log,
+            )
+        except (OSError, WebSocketException, UnicodeError) as error:
+            raise Unreachable(f"Cannot reach a Tilehall server at {without_secrets(url)}: {_cause(error)}") from None
+        return cls(connection, receive)
+
+    @property
+    def alive(self) -> bool:
+        return not self._reader.done()
+
+    @property
+    def store_went_back(self) -> bool:
+        return self._connection.close_code == STORE_WENT_BACK
+
+    async def request(self, request: Request) -> Welcome | Ok:
+        """Sends the request once. Raises `Refusal` or `LinkLost`."""
+        request_id = next(self._ids)
+        frame = _encode(replace(request, id=request_id))
+        answer = self._replies[request_id] = asyncio.get_running_loop().create_future()
+        reply = None
+        try:
+            async with asyncio.timeout(REPLY_SECONDS):
+                await self._connection.send(frame)
+                reply = await answer
+        except (ConnectionClosed, TimeoutError):
+            self._connection.transport.abort()
+            # Callers try again at once, and must not find this link still alive.
+            await asyncio.wait([self._reader])
+        finally:
+            del self._replies[request_id]
+        if reply is None:
+            raise LinkLost
+        if isinstance(reply, Error):
+            raise Refusal(reply.code, reply.message)
+        return reply
+
+    async def ended(self) -> None:
+        """Waits for the end. Raises `Refusal` if the cause was a frame that cannot be read."""
+        await asyncio.shield(self._reader)
+
+    async def close(self) -> None:
+        try:
+            await self._connection.close()
+        finally:
+            self._connection.transport.abort()
+            self._reader.cancel()
+            await asyncio.gather(self._reader, return_exceptions=True)
+
+    async def _read(self) -> None:
+        try:
+            while True:
+                if message := MSGPACK.decode_message(await self._connection.recv()):
+                    self._route(message)
+        except ConnectionClosed:
+            pass
+        finally:
+            for answer in self._replies.values():
+                if not answer.done():
+                    answer.set_result(None)
+
+    def _route(self, message: Message) -> None:
+        if not isinstance(message, Welcome | Ok | Error):
+            self._receive(message)
+        elif (answer := self._replies.get(message.re)) and not answer.done():
+            answer.set_result(message)
+        elif isinstance(message, Error) and message.re is None:
+            log.warning("The server says: %r (%r)", message.message, message.code)
+
+
+def _encode(request: Request) -> Frame:
+    try:
+        frame = MSGPACK.encode(request)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Refusal(Code.BAD_MESSAGE, f"This request cannot be sent: {error}.") from None
+    # The server would close the socket, and the request would be sent again for ever.
+    if len(frame) > MAX_REQUEST_BYTES:
+        raise Refusal(Code.BAD_MESSAGE, f"A request has at most {MAX_REQUEST_BYTES} bytes, and this has {len(frame)}.")
+    return frame
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case InvalidStatus():
+            return f"it answered HTTP {error.response.status_code} instead of opening a websocket."
+        case ConnectionRefusedError():
+            return "nothing is listening there. Start one with `tilehall serve`, or check the address."
+        case TimeoutError():
+            return "it did not answer in time."
+        case socket.gaierror():
+            return "the host's name could not be looked up."
+        case ssl.SSLError():
+            return f"TLS failed ({error})."
+        case OSError(errno=int(number)):
+            return f"{os.strerror(number)}."
+    return f"{error}."

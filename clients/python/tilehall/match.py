@@ -1,0 +1,171 @@
+"""A match that a client plays or watches."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from tilehall.errors import Closed
+from tilehall.feed import Feed
+from tilehall.link import LinkLost
+from tilehall.session import TRY_AGAIN, Session
+from tilehall.waiting import backoff
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.messages import Result, View
+from tilehall_protocol.requests import Act, Join, Leave
+from tilehall_protocol.signing import sign
+
+
+class Match:
+    """Comes from `Client.create`, `join`, `watch` or `seats`, and stays valid across reconnections."""
+
+    def __init__(self, feed: Feed, session: Session, end: Callable[[Feed, Exception], None]) -> None:
+        self._feed = feed
+        self._session = session
+        self._end = end
+
+    def __repr__(self) -> str:
+        return f"<Match {self.id}: {self.game}, {self.view.status}, seat {self.seat}>"
+
+    @property
+    def id(self) -> str:
+        return self._feed.match
+
+    @property
+    def game(self) -> str:
+        return self.view.game
+
+    @property
+    def seat(self) -> int | None:
+        """None for a spectator."""
+        return self.view.seat
+
+    @property
+    def view(self) -> View:
+        """The latest view. Its `events` are the whole history."""
+        assert self._feed.view
+        return self._feed.view
+
+    async def __aiter__(self) -> AsyncIterator[View]:
+        """The latest view, then each new one, up to the last. A slow reader skips views, but never an event."""
+        view: View | None = None
+
+        def is_new() -> bool:
+            return self.view is not view
+
+        while view is None or view.status != "over":
+            try:
+                await self._feed.until(is_new)
+            except Closed:
+                return
+            view = self.view
+            yield view
+
+    async def turn(self) -> View | None:
+        """Waits until this seat is to move, and returns the view. Returns None once the match is over."""
+        self._require_seat()
+        await self._feed.until(lambda: self._feed.current and self.view.turn == self.seat)
+        return None if self._feed.over else self.view
+
+    async def result(self) -> Result:
+        """Waits for the end of the match."""
+        await self._feed.until(lambda: self.view.result)
+        assert self.view.result
+        return self.view.result
+
+    async def act(self, move: str, view: View | None = None) -> None:
+        """Makes a move chosen from `view` (by default the latest), and returns once `self.view` shows it.
+
+        It outlasts dropped links. When it raises `stale` or `match_over`, `self.view` shows what happened instead.
+        """
+        self._require_seat()
+        feed, view, rewinds, pauses = self._feed, view or self.view, self._feed.rewinds, backoff()
+        while True:
+            await feed.until(lambda: feed.current)
+            if feed.rewinds != rewinds or not _leads_to(view, self.view):
+                raise Refusal(Code.STALE, "The server has gone back to an earlier position. Choose again.")
+            try:
+                if await self._send(move, view.seq):
+                    return
+            except Refusal as refusal:
+                if refusal.code not in TRY_AGAIN:
+                    raise
+                await asyncio.sleep(next(pauses))
+
+    async def resign(self) -> None:
+        """Leaves the game, in or out of turn. It does nothing if this seat has left, or the match is over."""
+        seat = self._require_seat()
+        while not self._feed.over and not ((player := self.view.players[seat]) and player.left):
+            try:
+                await self.act("resign")
+            except Refusal as refusal:
+                if refusal.code not in (Code.STALE, Code.MATCH_OVER):
+                    raise
+
+    async def leave(self) -> None:
+        """Gives up the seat before play starts, or stops watching."""
+        feed = self._feed
+        if feed.over or feed.failure:
+            return
+        feed.leaving = True
+        try:
+            await self._session.request(Leave(match=self.id))
+        except Refusal as refusal:
+            # A repeated request finds the seat gone, or the room with it.
+            if refusal.code not in (Code.NOT_SEATED, Code.UNKNOWN_MATCH):
+                if not feed.current and not feed.over:
+                    await self._session.request(Join(match=self.id))
+                raise
+        finally:
+            feed.leaving = False
+        self._end(feed, Closed(f"This client has left match {self.id}."))
+
+    def _require_seat(self) -> int:
+        if self.seat is None:
+            raise Refusal(Code.NOT_SEATED, f"You are watching match {self.id}. Join a match to play in it.")
+        return self.seat
+
+    async def _send(self, move: str, seq: int) -> bool:
+        """One try. Returns whether the move was made and shown; if not, it is safe to send again."""
+        feed = self._feed
+        breaks = feed.breaks
+        link = await self._session.link()
+        seated = feed.seated
+        if feed.breaks != breaks or not seated:
+            return False
+        try:
+            signature = sign(seated.key, self.id, seated.seat, seq, move)
+        except UnicodeEncodeError:
+            raise Refusal(Code.ILLEGAL_MOVE, f"{move!a} is not valid Unicode.") from None
+
+        def moved_on() -> bool:
+            return self.view.seq != seq or feed.breaks != breaks
+
+        try:
+            await link.request(Act(match=self.id, seat=seated.seat, seq=seq, move=move, sig=signature))
+        except LinkLost:
+            return False
+        except Refusal as refusal:
+            if refusal.code == Code.BAD_SIGNATURE and await self._has_new_key(seated.key):
+                return False
+            if refusal.code == Code.STALE:
+                await feed.until(moved_on)
+            if refusal.code == Code.MATCH_OVER:
+                await feed.until(lambda: feed.breaks != breaks)
+            raise
+        # The reply can overtake the view, and a caller who saw the old one would move twice.
+        await feed.until(moved_on)
+        return self.view.seq > seq or feed.over
+
+    async def _has_new_key(self, old: str) -> bool:
+        """A refusal can overtake the `seated` that explains it, so this asks for the seat again."""
+        feed, seated = self._feed, self._feed.seated
+        if seated and seated.key == old and not feed.over:
+            await self._session.request(Join(match=self.id))
+            await feed.until(lambda: feed.seated is not seated)
+        return feed.seated is not None and feed.seated.key != old
+
+
+def _leads_to(earlier: View, later: View) -> bool:
+    """False only if the store lost moves in between, so that one `seq` may stand for two positions."""
+    return earlier.seq <= later.seq and all(
+        (old.seat, old.move) == (new.seat, new.move) for old, new in zip(earlier.events, later.events, strict=False)
+    )

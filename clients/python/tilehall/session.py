@@ -1,0 +1,152 @@
+"""A signed-in link that is replaced whenever it ends."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from tilehall.address import without_secrets
+from tilehall.errors import Closed, Unreachable
+from tilehall.link import Link, LinkLost
+from tilehall.waiting import Changes, backoff
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.messages import Message, Ok, Welcome
+from tilehall_protocol.requests import Hello, Ping, Request
+
+FIRST_CONNECT_SECONDS = 30.0
+# Some limits, such as one on open matches, do not lift with waiting.
+RATE_LIMITED_TRIES = 8
+TRY_AGAIN = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+
+log = logging.getLogger("tilehall")
+
+
+class Session:
+    """Its owner hears of each message, of each link lost (and whether the store went back in time), of each link
+    regained (and the matches whose views will follow unasked), and of the end."""
+
+    def __init__(
+        self,
+        url: str,
+        hello: Hello | None,
+        heartbeat: float,
+        *,
+        on_message: Callable[[Message], None],
+        on_lost: Callable[[bool], None],
+        on_regained: Callable[[list[str]], None],
+        on_end: Callable[[Exception], None],
+    ) -> None:
+        self.url = url
+        self.welcome: Welcome | None = None
+        self.failure: Exception | None = None
+        self._hello = hello
+        self._heartbeat = heartbeat
+        self._on_message = on_message
+        self._on_lost = on_lost
+        self._on_regained = on_regained
+        self._on_end = on_end
+        self._link: Link | None = None
+        self._keeper: asyncio.Task[None] | None = None
+        self._changes = Changes()
+        self._last_refusal = ""
+
+    @property
+    def connected(self) -> bool:
+        return self._link is not None and self._link.alive
+
+    async def open(self) -> None:
+        if self._keeper or self.failure:
+            raise Closed("A client connects only once. Make a new one, with this one's token.")
+        try:
+            async with asyncio.timeout(FIRST_CONNECT_SECONDS):
+                self._link = await self._connect(first=True)
+        except (TimeoutError, LinkLost) as error:
+            cause = "it closed the connection." if isinstance(error, LinkLost) else "it did not answer in time."
+            raise Unreachable(f"Cannot sign in at {without_secrets(self.url)}: {self._last_refusal or cause}") from None
+        self._keeper = asyncio.create_task(self._keep(self._link))
+
+    async def close(self) -> None:
+        self._end(Closed("The client is closed."))
+        if self._keeper:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+        if self._link:
+            await self._link.close()
+
+    async def link(self) -> Link:
+        """The current link, once there is one."""
+        if not self._keeper:
+            raise Closed("The client is not connected. Use it as `async with Client(...) as client`.")
+        await self._changes.until(lambda: self.failure or self.connected)
+        if self.failure:
+            raise self.failure
+        assert self._link
+        return self._link
+
+    async def request(self, request: Request) -> Welcome | Ok:
+        """Sends a request that is safe to repeat, until it has an outcome."""
+        pauses, limited = backoff(), 0
+        while True:
+            try:
+                with suppress(LinkLost):
+                    return await (await self.link()).request(request)
+            except Refusal as refusal:
+                limited += refusal.code == Code.RATE_LIMITED
+                if refusal.code not in TRY_AGAIN or limited == RATE_LIMITED_TRIES:
+                    raise
+                log.info("Trying again after %r", refusal.message)
+                await asyncio.sleep(next(pauses))
+
+    async def _keep(self, link: Link) -> None:
+        try:
+            while True:
+                await link.ended()
+                log.info("Lost the link to %s. Reconnecting.", without_secrets(self.url))
+                self._on_lost(link.store_went_back)
+                link = self._link = await self._reconnect()
+                log.info("Reconnected to %s.", without_secrets(self.url))
+                self._on_regained(self.welcome.matches if self.welcome else [])
+                self._changes.announce()
+        except Exception as error:
+            self._end(error)
+            await link.close()
+
+    async def _reconnect(self) -> Link:
+        pauses = backoff()
+        while True:
+            await asyncio.sleep(next(pauses))
+            try:
+                return await self._connect(first=False)
+            except (Unreachable, LinkLost) as error:
+                log.debug("Not yet reconnected: %r", error)
+
+    async def _connect(self, *, first: bool) -> Link:
+        link = await Link.open(self.url, self._on_message, self._heartbeat)
+        try:
+            await self._sign_in(link, TRY_AGAIN if first else (*TRY_AGAIN, Code.SERVER_ERROR))
+        except BaseException:
+            await link.close()
+            # Views may have come before the link failed.
+            self._on_lost(link.store_went_back)
+            raise
+        return link
+
+    async def _sign_in(self, link: Link, try_again: tuple[Code, ...]) -> None:
+        for pause in backoff():
+            try:
+                reply = await link.request(self._hello or Ping())
+                break
+            except Refusal as refusal:
+                if refusal.code not in try_again:
+                    raise
+                self._last_refusal = refusal.message
+                await asyncio.sleep(pause)
+        if self._hello and isinstance(reply, Welcome):
+            self.welcome = reply
+            self._hello = Hello(token=reply.token, bot=self._hello.bot)
+
+    def _end(self, failure: Exception) -> None:
+        if not self.failure:
+            self.failure = failure
+            self._on_end(failure)
+            self._changes.announce()
