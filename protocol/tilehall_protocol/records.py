@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tilehall_protocol.errors import Refusal
+from tilehall_protocol.errors import Refusal, quoted
 from tilehall_protocol.games import Position, commitment
 from tilehall_protocol.games.results import ABANDONED
 from tilehall_protocol.messages import Result
@@ -65,6 +65,8 @@ def replay(record: Record) -> Iterator[Position]:
             position = position.replay(made.seat, made.move)
         except Refusal as refusal:
             raise BadRecord(f"Move {made.seq} is against the rules. {refusal}") from None
+        if made.move != position.last_move:
+            raise BadRecord(f"Move {made.seq} is spelled {quoted(made.move)}, not `{position.last_move}`.")
         yield position
     if position.result is None and record.result == ABANDONED:
         position = position.abandon()

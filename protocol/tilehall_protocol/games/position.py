@@ -84,6 +84,9 @@ class Position(Struct, frozen=True):
 
     def state(self, viewer: int | None, open_hands: bool = False) -> dict[str, Any]:
         """The table as the viewer may see it. `open_hands` shows a spectator every hand, and a seat nothing more."""
+        # Domemo shows every hand that is not the viewer's, which for a mistaken seat number would be all of them.
+        if viewer is not None and viewer not in range(len(self.table.hands)):
+            raise ValueError(f"This match has no seat {viewer!r}. A spectator is None.")
         over = self.result is not None
         return dict(self.game.view(self.table, viewer, all_hands=over or (open_hands and viewer is None), over=over))
 

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 
 _LOOKALIKES = {"×": "x", "\u2212": "-"}
+# Zero-width spaces, which come along with pasted text, and the byte order mark that starts a file saved on Windows.
+_INVISIBLE = {"\u200b", "\u2060", "\ufeff"}
 
 
 def squeeze(text: str) -> str:
@@ -20,6 +22,8 @@ def one_of(choices: Sequence[object]) -> str:
 
 
 def _plain(character: str) -> str:
+    if character in _INVISIBLE:
+        return ""
     if character.isdecimal():
         return str(int(character))
     if unicodedata.category(character) == "Pd":

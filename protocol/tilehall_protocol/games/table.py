@@ -26,4 +26,4 @@ class Table(Struct, Generic[Tile], frozen=True, kw_only=True):
 
     def hands_with(self, hand: tuple[Tile, ...]) -> tuple[tuple[Tile, ...], ...]:
         """The hands, with this one in place of that of the seat to move."""
-        return (*self.hands[: self.turn], hand, *self.hands[self.turn + 1 :])
+        return tuple(hand if seat == self.turn else other for seat, other in enumerate(self.hands))
