@@ -1,0 +1,122 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from msgspec.structs import replace
+
+from tests.protocol.games.playouts import (
+    chances,
+    every_game_and_size,
+    examples,
+    playout,
+    seed_of,
+    seeds,
+    some_unfinished,
+    vocabulary,
+)
+from tests.protocol.games.secrecy import Leak, check_secrecy, rearranged
+from tests.protocol.games.tiles import all_tiles, may_see, piles
+from tilehall_protocol.games import GAMES, Position
+from tilehall_protocol.games.domemo import Domemo
+from tilehall_protocol.games.domemo_hard import HardTarget
+from tilehall_protocol.games.dominoes import Dominoes
+from tilehall_protocol.games.game import IllegalMove
+
+
+def check_every_viewer(position, chance):
+    for viewer in [*range(len(position.table.hands)), None]:
+        check_secrecy(position, viewer, chance)
+
+
+@every_game_and_size
+@examples(15)
+@given(seeds, chances)
+def test_nothing_that_a_viewer_is_sent_depends_on_what_they_may_not_see(game, players, seed, chance):
+    for position in some_unfinished(playout(game, players, seed, chance), chance, 2):
+        check_every_viewer(position, chance)
+
+
+@every_game_and_size
+def test_rearranging_changes_every_secret_pile_and_no_other(game, players):
+    position, chance = Position.deal(game, players, seed_of(0)), Random(0)
+    table = position.table
+    for viewer in [*range(players), None]:
+        twins = [rearranged(position, viewer, chance).table for _ in range(5)]
+        assert all(all_tiles(twin) == all_tiles(table) for twin in twins)
+        for place, tiles in piles(table).items():
+            unchanged = all(piles(twin)[place] == tiles for twin in twins)
+            assert unchanged == may_see(table, viewer, *place)
+
+
+class ViewSumsTheHiddenTiles(Domemo):
+    def view(self, table, viewer, **options):
+        return super().view(table, viewer, **options) | {"checksum": sum(table.hidden)}
+
+
+class SpectatorSeesAHand(Domemo):
+    def view(self, table, viewer, **options):
+        return super().view(table, viewer or 0, **options)
+
+
+class SeatThatLeftSeesItsHand(Domemo):
+    def view(self, table, viewer, *, all_hands, over):
+        return super().view(table, viewer, all_hands=all_hands or viewer in table.left, over=over)
+
+
+class LegalListsHitsFirst(Domemo):
+    def legal(self, table):
+        return sorted(super().legal(table), key=lambda move: move[-1] not in str(table.hands[table.turn]))
+
+
+class ErrorSaysWhereTheTileIs(Dominoes):
+    def _read_play(self, table, tile, end):
+        if tile in table.boneyard:
+            raise IllegalMove(f"{tile} is in the boneyard.")
+        return super()._read_play(table, tile, end)
+
+
+class GuessThatMustMissIsRefused(HardTarget):
+    def read(self, table, text):
+        if text == "guess 1x1" and 1 in table.hidden:
+            raise IllegalMove("That cannot be.")
+        return super().read(table, text)
+
+    def legal(self, table):
+        return super().legal(table)[1:]
+
+
+class EventShowsTheDrawnTile(Dominoes):
+    def apply(self, table, move):
+        played, notes = super().apply(table, move)
+        return played, [replace(note, public=note.private) for note in notes]
+
+
+class EventSaysThatAMissWasClose(HardTarget):
+    def apply(self, table, move):
+        played, (note,) = super().apply(table, move)
+        close = not note.public["hit"] and int(move.split()[1][0]) in table.hands[table.turn]
+        return played, [replace(note, move=f"{move} (close)") if close else note]
+
+
+@pytest.mark.parametrize(
+    ("leaky", "channel"),
+    [
+        (ViewSumsTheHiddenTiles, "view"),
+        (SpectatorSeesAHand, "view"),
+        (SeatThatLeftSeesItsHand, "view"),
+        (LegalListsHitsFirst, "legal"),
+        (ErrorSaysWhereTheTileIs, "error"),
+        (GuessThatMustMissIsRefused, "error"),
+        (EventShowsTheDrawnTile, "events"),
+        (EventSaysThatAMissWasClose, "events"),
+    ],
+)
+def test_the_check_catches_a_leak_planted_on_purpose(leaky, channel, monkeypatch):
+    # Learnt from the honest game, since it is remembered for the other tests.
+    vocabulary(leaky.name)
+    monkeypatch.setitem(GAMES, leaky.name, leaky())
+    chance = Random(0)
+    with pytest.raises(Leak, match=f"^{channel}:"):
+        for number in range(8):
+            for position in some_unfinished(playout(leaky.name, 3, seed_of(number), chance), chance, 2):
+                check_every_viewer(position, chance)
