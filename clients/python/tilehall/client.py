@@ -135,7 +135,7 @@ class Client:
             await self._seating.until(lambda: self._session.failure or next_seat())
             if feed := next_seat():
                 given.add(feed)
-                yield Match(feed, self._session, self._end)
+                yield Match(feed, self._session, self._leave)
             elif isinstance(self._session.failure, Closed):
                 return
             elif self._session.failure:
@@ -160,7 +160,21 @@ class Client:
                     self._show(feed, view)
         feed.wants_seat |= wants_seat
         await feed.until(lambda: _shows_seat(feed) if wants_seat else feed.view)
-        return Match(feed, self._session, self._end)
+        return Match(feed, self._session, self._leave)
+
+    async def _leave(self, feed: Feed) -> None:
+        feed.leaving = True
+        try:
+            await self._session.request(Leave(match=feed.match))
+        except BaseException as error:
+            # A repeated request finds the seat gone, or the room with it.
+            if not (isinstance(error, Refusal) and error.code in (Code.NOT_SEATED, Code.UNKNOWN_MATCH)):
+                if not (feed.current or feed.over or feed.failure):
+                    self._start(self._fetch(feed))
+                raise
+        finally:
+            feed.leaving = False
+        self._end(feed, Closed(f"This client has left match {feed.match}."))
 
     def _receive(self, message: Message) -> None:
         if self._session.failure:

@@ -72,7 +72,7 @@ class Link:
         request_id = next(self._ids)
         frame = _encode(replace(request, id=request_id))
         answer = self._replies[request_id] = asyncio.get_running_loop().create_future()
-        reply = None
+        reply: Welcome | Ok | Error | None = None
         try:
             async with asyncio.timeout(REPLY_SECONDS):
                 await self._connection.send(frame)

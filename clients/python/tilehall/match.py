@@ -1,7 +1,7 @@
 """A match that a client plays or watches."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from tilehall.errors import Closed
 from tilehall.feed import Feed
@@ -10,17 +10,17 @@ from tilehall.session import TRY_AGAIN, Session
 from tilehall.waiting import backoff
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.messages import Result, View
-from tilehall_protocol.requests import Act, Join, Leave
+from tilehall_protocol.requests import Act, Join
 from tilehall_protocol.signing import sign
 
 
 class Match:
     """Comes from `Client.create`, `join`, `watch` or `seats`, and stays valid across reconnections."""
 
-    def __init__(self, feed: Feed, session: Session, end: Callable[[Feed, Exception], None]) -> None:
+    def __init__(self, feed: Feed, session: Session, leave: Callable[[Feed], Awaitable[None]]) -> None:
         self._feed = feed
         self._session = session
-        self._end = end
+        self._leave = leave
 
     def __repr__(self) -> str:
         return f"<Match {self.id}: {self.game}, {self.view.status}, seat {self.seat}>"
@@ -102,21 +102,8 @@ class Match:
 
     async def leave(self) -> None:
         """Gives up the seat before play starts, or stops watching."""
-        feed = self._feed
-        if feed.over or feed.failure:
-            return
-        feed.leaving = True
-        try:
-            await self._session.request(Leave(match=self.id))
-        except Refusal as refusal:
-            # A repeated request finds the seat gone, or the room with it.
-            if refusal.code not in (Code.NOT_SEATED, Code.UNKNOWN_MATCH):
-                if not feed.current and not feed.over:
-                    await self._session.request(Join(match=self.id))
-                raise
-        finally:
-            feed.leaving = False
-        self._end(feed, Closed(f"This client has left match {self.id}."))
+        if not self._feed.over and not self._feed.failure:
+            await self._leave(self._feed)
 
     def _require_seat(self) -> int:
         if self.seat is None:
