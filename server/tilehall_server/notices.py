@@ -1,0 +1,59 @@
+"""What gateways hear over pub/sub. A notice holds nothing that its viewer may not see, and may be lost."""
+
+from msgspec import Struct
+
+from tilehall_protocol.messages import View
+
+# Refuses an `Open` whose id belongs to another match. It never reaches a client.
+ID_TAKEN = "id_taken"
+
+
+class Notice(Struct, frozen=True, tag=True, array_like=True):
+    """Gateways ignore trailing fields that they do not know, so a later version may add some."""
+
+
+class Reply(Notice, frozen=True):
+    """The outcome of a command, which succeeded if there is no `code`."""
+
+    number: int
+    code: str | None = None
+    message: str = ""
+    view: View | None = None
+
+
+class Update(Notice, frozen=True):
+    """A viewer's next view, with the events since the last. `player` is None for the spectator."""
+
+    player: str | None
+    view: View
+
+
+class Snapshot(Notice, frozen=True):
+    """A viewer's view with all its events, and the seat's key."""
+
+    player: str | None
+    view: View
+    key: str | None
+
+
+class Ended(Notice, frozen=True):
+    """No more views will come for this viewer, for the reason that `code` and `message` give."""
+
+    match: str
+    player: str | None
+    code: str
+    message: str
+
+
+class Forgotten(Notice, frozen=True):
+    """The worker took this gateway for dead. If it is not, it must follow its matches again."""
+
+
+class SeatNews(Notice, frozen=True):
+    """Told to every gateway, since any of them may hold a socket of this player."""
+
+    player: str
+    match: str
+
+
+AnyNotice = Reply | Update | Snapshot | Ended | Forgotten | SeatNews

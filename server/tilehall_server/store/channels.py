@@ -1,0 +1,117 @@
+"""Sharded pub/sub, which can drop messages and die in silence. A listener is told whenever it may have missed one."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Protocol
+
+import msgspec
+
+from tilehall_server.notices import AnyNotice
+from tilehall_server.store.client import FAILURES, Client, StoreDown
+from tilehall_server.store.keys import HallKeys, PartitionKeys
+from tilehall_server.tasks import Tasks
+
+logger = logging.getLogger(__name__)
+
+# The source of what is told to every gateway. The other sources are the partitions, by name.
+NEWS = "news"
+PING_SECONDS = 1.0
+SILENCE_SECONDS = 4.0
+RETRY_SECONDS = 0.2
+
+_decode = msgspec.msgpack.Decoder(list[AnyNotice]).decode
+
+
+class Listener(Protocol):
+    def tuned(self, source: str) -> None:
+        """Notices from this source will arrive from now on. Earlier ones may have been lost."""
+
+    def heard(self, source: str, notices: Sequence[AnyNotice]) -> None: ...
+
+    def deafened(self) -> None:
+        """Nothing will arrive from any source until it is tuned again."""
+
+
+class Channels:
+    def __init__(self, client: Client, hall: HallKeys, partitions: Mapping[str, PartitionKeys]) -> None:
+        self._client = client
+        self._hall = hall
+        self._partitions = partitions
+
+    async def tell_gateways(self, notices: Sequence[AnyNotice]) -> None:
+        await self._client.call("SPUBLISH", self._hall.gateway_news, msgspec.msgpack.encode(notices))
+
+    async def wake_workers(self) -> None:
+        """Asks workers to share out the partitions now, and not at their next beat."""
+        await self._client.call("SPUBLISH", self._hall.worker_news, b"wake")
+
+    async def listen_as_worker(self, wake: Callable[[], None]) -> None:
+        await self._listen([self._hall.worker_news], lambda _: wake(), lambda _, __: wake(), lambda: None)
+
+    async def listen_as_gateway(self, gateway: str, listener: Listener) -> None:
+        sources = {keys.channel(gateway): name for name, keys in self._partitions.items()}
+        sources[self._hall.gateway_news] = NEWS
+
+        def heard(channel: str, payload: bytes) -> None:
+            listener.heard(sources[channel], _decode(payload))
+
+        await self._listen(list(sources), lambda channel: listener.tuned(sources[channel]), heard, listener.deafened)
+
+    async def _listen(
+        self,
+        channels: list[str],
+        tuned: Callable[[str], None],
+        heard: Callable[[str, bytes], None],
+        deafened: Callable[[], None],
+    ) -> None:
+        """Runs until cancelled, subscribing afresh after any failure."""
+        while True:
+            try:
+                await self._listen_once(channels, tuned, heard)
+            except FAILURES as error:
+                logger.debug("Lost the subscription to Redis: %s", error)
+            except Exception:
+                logger.exception("Could not handle a message from Redis.")
+            deafened()
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _listen_once(
+        self, channels: list[str], tuned: Callable[[str], None], heard: Callable[[str, bytes], None]
+    ) -> None:
+        last_heard = dict.fromkeys(channels, time.monotonic())
+        pubsub, tasks = self._client.pubsub(), Tasks()
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS) as silence:
+                await pubsub.ssubscribe(*channels)
+                tasks.start(self._ping(last_heard, silence))
+                while True:
+                    message = await pubsub.get_message(timeout=None)
+                    if message is None:
+                        continue
+                    channel = message["channel"].decode()
+                    last_heard[channel] = time.monotonic()
+                    # redis-py reconnects without a word, so each confirmation may follow a loss.
+                    if message["type"] == "ssubscribe":
+                        tuned(channel)
+                    elif message["type"] == "sunsubscribe":
+                        raise ConnectionError("The channel moved to another node.")
+                    elif message["data"]:
+                        heard(channel, message["data"])
+        finally:
+            await tasks.stop()
+            with suppress(*FAILURES):
+                await pubsub.aclose()
+
+    async def _ping(self, last_heard: dict[str, float], silence: asyncio.Timeout) -> None:
+        """Publishes an empty message to each quiet channel, which tests the whole path that a view takes."""
+        loop = asyncio.get_running_loop()
+        while not silence.expired():
+            now = time.monotonic()
+            silence.reschedule(loop.time() + min(last_heard.values()) + SILENCE_SECONDS - now)
+            with suppress(StoreDown):
+                for channel in [channel for channel, at in last_heard.items() if now - at >= PING_SECONDS]:
+                    await self._client.call("SPUBLISH", channel, b"")
+            await asyncio.sleep(PING_SECONDS / 2)

@@ -1,0 +1,61 @@
+"""The name of every key and channel. Keys that one script touches share a hash tag, as Redis Cluster requires."""
+
+import re
+from zlib import crc32
+
+DEFAULT_PREFIX = "tilehall"
+
+
+def is_prefix(text: str) -> bool:
+    """Braces would change the hash tags, and a colon would let one installation's keys fall inside another's."""
+    return re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", text) is not None
+
+
+def partition_of(match: str, partitions: int) -> str:
+    """Stored matches are found by this, so it can never change."""
+    return f"p{crc32(match.encode()) % partitions}"
+
+
+def partition_names(partitions: int) -> list[str]:
+    return [f"p{number}" for number in range(partitions)]
+
+
+class HallKeys:
+    """What belongs to the whole installation."""
+
+    def __init__(self, prefix: str) -> None:
+        base = f"{prefix}:{{hall}}"
+        self.meta = f"{base}:meta"
+        self.games = f"{base}:games"
+        self.workers = f"{base}:workers"
+        self.gateways = f"{base}:gateways"
+        self.bots = f"{base}:bots"
+        self.reservations = f"{base}:reservations"
+        self.reservation_holders = f"{base}:reservation-holders"
+        self.reservation_changes = f"{base}:reservation-changes"
+        self.gateway_news = f"{base}:to-gateways"
+        self.worker_news = f"{base}:to-workers"
+
+
+class PartitionKeys:
+    def __init__(self, prefix: str, partition: str) -> None:
+        self._base = base = f"{prefix}:{{{partition}}}"
+        self.lease = f"{base}:lease"
+        self.inbox = f"{base}:inbox"
+        self.outbox = f"{base}:outbox"
+        self.live = f"{base}:live"
+
+    def item(self, name: str) -> str:
+        return f"{self._base}:item:{name}"
+
+    def record(self, match: str) -> str:
+        return f"{self._base}:record:{match}"
+
+    def channel(self, gateway: str) -> str:
+        return f"{self._base}:to:{gateway}"
+
+
+class PlayerKeys:
+    def __init__(self, prefix: str, player: str) -> None:
+        self.identity = f"{prefix}:player:{{{player}}}"
+        self.matches = f"{self.identity}:matches"

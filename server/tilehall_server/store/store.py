@@ -1,0 +1,67 @@
+"""Opens an installation's data, and hands out its parts."""
+
+from tilehall_server.store.channels import Channels
+from tilehall_server.store.client import Client, StoreDown, UnusableStore, without_secrets
+from tilehall_server.store.keys import DEFAULT_PREFIX, HallKeys, PartitionKeys, is_prefix, partition_names, partition_of
+from tilehall_server.store.partitions import Partition
+from tilehall_server.store.players import Players
+from tilehall_server.store.reservations import Reservations
+from tilehall_server.store.roster import Roster
+
+STORE_FORMAT = 1
+DEFAULT_PARTITIONS = 16
+
+
+class Store:
+    def __init__(self, client: Client, prefix: str, partitions: int) -> None:
+        self._client = client
+        hall = HallKeys(prefix)
+        keys = {name: PartitionKeys(prefix, name) for name in partition_names(partitions)}
+        self._match_partitions = partitions
+        self.partitions = {name: Partition(client, name, keys[name]) for name in keys}
+        self.channels = Channels(client, hall, keys)
+        self.roster = Roster(client, hall)
+        self.players = Players(client, prefix)
+        self.reservations = Reservations(client, hall, self.players)
+
+    @classmethod
+    async def open(cls, url: str | None, prefix: str = DEFAULT_PREFIX, partitions: int = DEFAULT_PARTITIONS) -> "Store":
+        """Connects to the Redis at `url`, or to fakeredis if it is None. Raises `UnusableStore`.
+
+        `partitions` counts only for a new installation: after that, the stored number holds.
+        """
+        if not is_prefix(prefix):
+            raise UnusableStore("A prefix is 1 to 64 letters, digits, dots, dashes or underscores.")
+        client = Client.in_memory() if url is None else Client.at(url)
+        try:
+            return cls(client, prefix, await _agree(client, HallKeys(prefix), partitions))
+        except StoreDown as down:
+            await client.close()
+            raise UnusableStore(
+                f"Cannot use Redis at {without_secrets(url or '')} ({down.cause.rstrip('.')}): check --redis."
+            ) from None
+        except UnusableStore:
+            await client.close()
+            raise
+
+    def partition_of(self, match: str) -> Partition:
+        return self.partitions[partition_of(match, self._match_partitions)]
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+async def _agree(client: Client, keys: HallKeys, partitions: int) -> int:
+    """Checks that this version can use what is stored, and returns the number of partitions."""
+    try:
+        await client.call("SPUBLISH", keys.worker_news, b"")
+    except StoreDown as down:
+        if "unknown command" in down.cause:
+            raise UnusableStore("This Redis is too old: Tilehall needs Redis 7 or later, or Valkey.") from None
+        raise
+    found_format, found_partitions = map(int, await client.run("meta", [keys.meta], STORE_FORMAT, partitions))
+    if found_format > STORE_FORMAT:
+        raise UnusableStore(
+            f"This data has format {found_format}, and this version reads up to {STORE_FORMAT}: upgrade Tilehall."
+        )
+    return found_partitions
