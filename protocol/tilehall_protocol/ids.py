@@ -27,7 +27,8 @@ def match_id(text: str) -> str:
     tidy = _SEPARATORS.sub("", text).upper().translate(_LOOKALIKES)
     if not _MATCH_ID.fullmatch(tidy):
         raise Refusal(
-            Code.UNKNOWN_MATCH, f"There is no match {quoted(text)}. A match id has {MATCH_ID_LENGTH} letters and digits."
+            Code.UNKNOWN_MATCH,
+            f"There is no match {quoted(text)}. A match id has {MATCH_ID_LENGTH} letters and digits.",
         )
     return tidy
 

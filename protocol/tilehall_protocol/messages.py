@@ -74,6 +74,19 @@ class Player(Struct, frozen=True):
     connected: bool = False
 
 
+class Clocks(Struct, frozen=True):
+    """The match's time control and what remains of it, in seconds from the moment that the view was sent.
+
+    `left` is all the time that the seat to move has, reserve included, and is null unless playing.
+    `reserves` holds what each seat had in reserve when this turn began.
+    """
+
+    turn: float
+    reserve: float
+    reserves: list[float]
+    left: float | None
+
+
 class View(Message, frozen=True, kw_only=True):
     """A match as one seat, or a spectator, may see it."""
 
@@ -92,6 +105,8 @@ class View(Message, frozen=True, kw_only=True):
     commitment: str | None
     result: Result | None
     open_hands: bool = False
+    clock: Clocks | None = None
+    watchers: int = 0
 
 
 AnyMessage = Welcome | Ok | Error | Seated | View

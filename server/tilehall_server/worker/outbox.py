@@ -1,0 +1,59 @@
+"""Carries a partition's effects to the rest of the store, in order and at least once."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+from tilehall_server.effects import AnyEffect, HouseSeatFreed, HouseSeatTaken, SeatFreed, SeatTaken
+from tilehall_server.notices import SeatNews
+from tilehall_server.store import Store, StoreDown
+from tilehall_server.store.partitions import Partition
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.25
+
+
+class Outbox:
+    def __init__(self, store: Store, partition: Partition) -> None:
+        self._store = store
+        self._partition = partition
+        self._filled = asyncio.Event()
+
+    def wake(self) -> None:
+        self._filled.set()
+
+    async def run(self) -> None:
+        while True:
+            self._filled.clear()
+            try:
+                mark, effects = await self._partition.waiting_effects()
+                if not mark:
+                    await self._filled.wait()
+                    continue
+                await self._apply_all(effects)
+                await self._partition.effects_done(mark)
+            except StoreDown:
+                await asyncio.sleep(RETRY_SECONDS)
+            except Exception:
+                logger.exception("The outbox of partition %s is stuck.", self._partition.name)
+                await asyncio.sleep(20 * RETRY_SECONDS)
+
+    async def _apply_all(self, effects: Sequence[AnyEffect]) -> None:
+        for effect in effects:
+            await self._apply(effect)
+        # After the players' lists: a socket that signs in meanwhile then finds the seat there, or hears of it here.
+        if news := [SeatNews(effect.player, effect.match) for effect in effects if isinstance(effect, SeatTaken)]:
+            await self._store.channels.tell_gateways(news)
+
+    async def _apply(self, effect: AnyEffect) -> None:
+        store = self._store
+        match effect:
+            case SeatTaken():
+                await store.players.add_match(effect.player, effect.match)
+            case SeatFreed():
+                await store.players.remove_match(effect.player, effect.match)
+            case HouseSeatTaken():
+                await store.reservations.add(effect.player, effect.name, effect.match, effect.level)
+            case HouseSeatFreed():
+                await store.reservations.remove(effect.player)

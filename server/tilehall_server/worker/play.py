@@ -1,0 +1,78 @@
+"""A match in play: signed actions, clocks, and its end."""
+
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.games import Position
+from tilehall_protocol.requests import Act
+from tilehall_protocol.signing import is_signed
+from tilehall_server.worker.lifetimes import Lifetimes
+from tilehall_server.worker.match import Match, Move
+from tilehall_server.worker.playtime import Now
+
+
+def act(match: Match, action: Act, now: Now) -> Match:
+    """The match after the action, or the same match if the action was accepted before. Raises `Refusal`."""
+    occupant = match.seats[action.seat] if 0 <= action.seat < len(match.seats) else None
+    if occupant is None or not is_signed(action, occupant.key):
+        raise Refusal(Code.BAD_SIGNATURE, "The signature does not match this action and this seat's key.")
+    if _is_repeat(match, action):
+        return match
+    if match.ended is not None:
+        raise Refusal(Code.MATCH_OVER, "This match is over.")
+    position = match.position
+    if position is None:
+        raise Refusal(Code.NOT_STARTED, "Play starts when the last seat is taken.")
+    if action.seq != position.seq:
+        raise Refusal(
+            Code.STALE, f"This action is for seq {action.seq}, and the match is at {position.seq}. Choose again."
+        )
+    return _moved(match, action.seat, position.play(action.seat, action.move), action.move, now)
+
+
+def time_left(match: Match, play_time: int) -> int | None:
+    """The ms that the seat to move has, if a clock is running."""
+    if match.clock is None or match.position is None or match.position.turn is None:
+        return None
+    return match.since + int(match.clock.turn * 1000) + match.reserves[match.position.turn] - play_time
+
+
+def deadline(match: Match, lifetimes: Lifetimes) -> int | None:
+    """The play time at which `expire` is due, unless the match changes first."""
+    if match.ended is not None:
+        return match.since + int(lifetimes.linger * 1000) if match.audience else None
+    if match.started is None:
+        return match.since + int(lifetimes.room * 1000)
+    return time_left(match, 0) if match.clock else match.since + int(lifetimes.idle * 1000)
+
+
+def expire(match: Match, now: Now) -> Match:
+    if match.ended is not None:
+        return match.changed(seen=False, audience={})
+    if match.clock is None or match.position is None:
+        return abandon(match, now)
+    return _moved(match, match.position.table.turn, match.position.time_out(), "timeout", now)
+
+
+def abandon(match: Match, now: Now) -> Match:
+    position = match.position and match.position.abandon()
+    return match.changed(position, abandoned=True, ended=now.unix, since=now.play)
+
+
+def _is_repeat(match: Match, action: Act) -> bool:
+    if not 0 <= action.seq < len(match.moves):
+        return False
+    made = match.moves[action.seq]
+    return made.seat == action.seat and made.move != "timeout" and (made.typed or made.move) == action.move
+
+
+def _moved(match: Match, seat: int, after: Position, typed: str, now: Now) -> Match:
+    assert match.position is not None and match.started is not None and after.last_move is not None
+    move = Move(seat, after.last_move, max(0, now.unix - match.started), None if typed == after.last_move else typed)
+    since, reserves, mover = now.play, match.reserves, match.position.table.turn
+    if match.clock is not None:
+        if after.turn == mover:  # a second guess, a drawn tile that fits, or another seat's resignation
+            since = match.since
+        else:
+            overtime = max(0, now.play - match.since - int(match.clock.turn * 1000))
+            reserves = (*reserves[:mover], max(0, reserves[mover] - overtime), *reserves[mover + 1 :])
+    ended = None if after.result is None else now.unix
+    return match.changed(after, moves=(*match.moves, move), since=since, reserves=reserves, ended=ended)

@@ -1,0 +1,113 @@
+"""A worker process: it stays on the roster, and holds its share of the partitions."""
+
+import asyncio
+import logging
+import random
+from collections.abc import AsyncIterator, Awaitable, Iterable
+from contextlib import asynccontextmanager, suppress
+
+import msgspec
+
+from tilehall_protocol.games import GAMES
+from tilehall_server.store import Store, StoreDown
+from tilehall_server.store.roster import BEAT, Census, Role, process_name
+from tilehall_server.tasks import Tasks, wait_for_event
+from tilehall_server.worker.lifetimes import Lifetimes
+from tilehall_server.worker.matches import Matches
+from tilehall_server.worker.playtime import REFUND_MS, horizon
+from tilehall_server.worker.tenure import Tenure, fencing_token
+
+logger = logging.getLogger(__name__)
+
+
+def share(partitions: int, workers: Iterable[str], worker: str) -> int:
+    """How many partitions a worker should hold. The shares add up exactly, and differ by at most one."""
+    names = sorted(workers)
+    each, spare = divmod(partitions, len(names))
+    return each + (names.index(worker) < spare)
+
+
+class Worker:
+    def __init__(self, store: Store, lifetimes: Lifetimes) -> None:
+        self.name = process_name()
+        self._store = store
+        self._lifetimes = lifetimes
+        self._tenures: dict[str, Tenure] = {}
+        self._woken = asyncio.Event()
+        self._games_offered = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Works until the block ends, and then hands its partitions over at once."""
+        tasks = Tasks()
+        try:
+            await self._beat()
+            await self._store.channels.wake_workers()
+            tasks.start(self._store.channels.listen_as_worker(self._woken.set))
+            tasks.start(self._keep_beating())
+            yield
+        finally:
+            await tasks.stop()
+            with suppress(StoreDown):
+                await self._store.roster.leave(Role.WORKER, self.name)
+            await _each(map(self._give_up, list(self._tenures)))
+            with suppress(StoreDown):
+                await self._store.channels.wake_workers()
+
+    async def _keep_beating(self) -> None:
+        while True:
+            await wait_for_event(self._woken, BEAT)
+            try:
+                await self._beat()
+            except StoreDown as down:
+                if self._games_offered:
+                    logger.warning("Redis is away (%s). Trying again until it is back.", down.cause)
+                self._games_offered = False  # it may come back empty
+            except Exception:
+                logger.exception("A beat failed.")
+
+    async def _beat(self) -> None:
+        if not self._games_offered:
+            await self._store.roster.offer_games(_catalogue())
+            self._games_offered = True
+        census = await self._store.roster.beat(Role.WORKER, self.name)
+        await _each(self._renew(name, census) for name in list(self._tenures))
+        wanted = share(len(self._store.partitions), census.workers, self.name)
+        if len(self._tenures) > wanted:
+            await _each(map(self._give_up, list(self._tenures)[wanted:]))
+            await self._store.channels.wake_workers()
+        others = [name for name in self._store.partitions if name not in self._tenures]
+        random.shuffle(others)
+        while others and (short := wanted - len(self._tenures)) > 0:
+            await _each(self._take(name, census) for name in others[:short])
+            del others[:short]
+
+    async def _take(self, name: str, census: Census) -> None:
+        partition, token = self._store.partitions[name], fencing_token(self.name)
+        if lease := await partition.lease(token, take=True, horizon=horizon(census), refund=REFUND_MS):
+            self._tenures[name] = Tenure(self._store, partition, token, lease, Matches(self._lifetimes))
+
+    async def _renew(self, name: str, census: Census) -> None:
+        if not await self._tenures[name].renew(census):
+            await self._give_up(name)
+
+    async def _give_up(self, name: str) -> None:
+        await self._tenures.pop(name).end()
+
+
+async def _each(steps: Iterable[Awaitable[None]]) -> None:
+    """Runs steps side by side. One that cannot reach its Redis node is tried again at the next beat."""
+
+    async def attempt(step: Awaitable[None]) -> None:
+        with suppress(StoreDown):
+            await step
+
+    await asyncio.gather(*map(attempt, steps))
+
+
+def _catalogue() -> bytes:
+    games = [
+        {"name": game.name, "title": game.title, "summary": game.summary, "players": game.sizes}
+        for game in GAMES.values()
+    ]
+    return msgspec.json.encode({"games": games})
