@@ -1,0 +1,80 @@
+"""Runs a service until Ctrl-C or SIGTERM, and turns a failure to start into one sentence."""
+
+import asyncio
+import errno
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+import click
+
+from tilehall_server.store import StoreDown, UnusableStore
+
+Start = Callable[[AsyncExitStack], Coroutine[Any, Any, None]]
+
+
+def run_service(start: Start) -> None:
+    """`start` brings the service up, and leaves on the stack whatever must be stopped."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    _allow_many_sockets()
+    try:
+        with asyncio.Runner(loop_factory=_new_loop) as runner, suppress(KeyboardInterrupt):
+            runner.run(_until_signalled(start))
+    except UnusableStore as error:
+        raise click.ClickException(str(error)) from None
+    except StoreDown as down:
+        raise click.ClickException(f"Redis failed while Tilehall was starting ({down.cause.rstrip('.')}).") from None
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise click.ClickException(f"Port {port} is in use. Stop what is using it, or pass --port.") from None
+        if number == errno.EACCES:
+            raise click.ClickException(f"Port {port} needs privileges. Pass a --port above 1023.") from None
+        raise click.ClickException(f"{host!r} is not an address of this machine. Pass another --host.") from None
+
+
+def address(listener: socket.socket, *, local: bool = False) -> str:
+    """With `local`, an address that this machine can connect to even when listening on all of them."""
+    host, port = listener.getsockname()[:2]
+    if local:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def _until_signalled(start: Start) -> None:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as stack:
+        await start(stack)
+        await stop.wait()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def _allow_many_sockets() -> None:
+    """The usual limit of 1,024 open files would be the first that a gateway meets."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 1 << 20 if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

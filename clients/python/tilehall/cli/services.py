@@ -1,0 +1,130 @@
+"""The commands that a host runs: `serve`, and its parts `gateway`, `worker` and `bots`."""
+
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import click
+import platformdirs
+
+from tilehall.bots.house import run_house_bots
+from tilehall.cli.options import Seconds, flag, flags
+from tilehall.cli.process import address, listen, run_service
+from tilehall_server.gateway import serving
+from tilehall_server.local_redis import find_redis, local_redis
+from tilehall_server.store import Store
+from tilehall_server.store.client import without_secrets
+from tilehall_server.store.keys import DEFAULT_PREFIX
+from tilehall_server.tasks import Tasks
+from tilehall_server.worker import Lifetimes, Worker
+
+IN_MEMORY = (
+    "Data is in memory, and nothing will outlast this process. "
+    "To keep it, install Redis or Valkey (redis-server on the PATH), or pass --redis."
+)
+
+listening = flags(
+    flag("--host", "The address to listen on. Use 0.0.0.0 to let other machines in.", default="127.0.0.1"),
+    flag("--port", "The port to listen on, or 0 for any free one.", default=8000, type=click.IntRange(0, 65_535)),
+)
+prefix_flag = flag("--prefix", "Starts every key, so that installations can share a Redis.", default=DEFAULT_PREFIX)
+storage = flags(flag("--redis", "Where Redis is.", metavar="URL", required=True), prefix_flag)
+lifetimes = flags(
+    flag("--room-time", "How long a room may wait to fill.", default=Lifetimes.room, type=Seconds(0.1)),
+    flag(
+        "--idle-time", "How long a match with no clock may wait for a move.", default=Lifetimes.idle, type=Seconds(0.1)
+    ),
+    flag("--retention", "How long a finished match is kept.", default=Lifetimes.retention, type=Seconds(0.1)),
+)
+pace_flag = flag("--pace", "The least time that a house bot takes over a move.", default=0.0, type=Seconds())
+
+
+@click.command()
+@listening
+@flag(
+    "--data",
+    "Where Tilehall's own Redis keeps its data.  [default: your data directory]",
+    type=click.Path(path_type=Path),
+)
+@flag("--redis", "Use this Redis, and start none.", metavar="URL")
+@prefix_flag
+@lifetimes
+@pace_flag
+def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: str, pace: float, **times: float) -> None:
+    """Run everything: a gateway, a worker, the house bots and their storage."""
+    listener = listen(host, port)
+
+    async def start(stack: AsyncExitStack) -> None:
+        if redis is not None:
+            url, whereabouts = redis, f"Data is in the Redis at {without_secrets(redis)}."
+        elif program := find_redis():
+            folder = (data or platformdirs.user_data_path("tilehall")).expanduser().absolute()
+            url = await stack.enter_async_context(local_redis(program, folder))
+            whereabouts = f"Data is in {folder}, kept by {Path(program).name}."
+        else:
+            url, whereabouts = None, IN_MEMORY
+        store = await _open(stack, url, prefix)
+        await stack.enter_async_context(_worker(store, times).running())
+        await stack.enter_async_context(serving(store, listener))
+        await _start_bots(stack, store, address(listener, local=True), pace)
+        click.echo(f"{whereabouts}\nTilehall is serving at {address(listener)}")
+
+    run_service(start)
+
+
+@click.command()
+@listening
+@storage
+def gateway(host: str, port: int, redis: str, prefix: str) -> None:
+    """Run a gateway, which holds the sockets. Run as many as you like."""
+    listener = listen(host, port)
+
+    async def start(stack: AsyncExitStack) -> None:
+        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener))
+        click.echo(f"Tilehall is serving at {address(listener)}")
+
+    run_service(start)
+
+
+@click.command()
+@storage
+@lifetimes
+def worker(redis: str, prefix: str, **times: float) -> None:
+    """Run a worker, which plays the matches. Workers share them out."""
+
+    async def start(stack: AsyncExitStack) -> None:
+        working = _worker(await _open(stack, redis, prefix), times)
+        await stack.enter_async_context(working.running())
+        click.echo(f"Worker {working.name} is running.")
+
+    run_service(start)
+
+
+@click.command()
+@storage
+@flag("--server", "The address of a gateway, or of the proxy before them.", metavar="URL", required=True)
+@pace_flag
+def bots(redis: str, prefix: str, server: str, pace: float) -> None:
+    """Run the house bots. If several run, each takes over the seats of one that stops."""
+
+    async def start(stack: AsyncExitStack) -> None:
+        await _start_bots(stack, await _open(stack, redis, prefix), server, pace)
+        click.echo("House bots are running.")
+
+    run_service(start)
+
+
+async def _open(stack: AsyncExitStack, url: str | None, prefix: str) -> Store:
+    store = await Store.open(url, prefix)
+    stack.push_async_callback(store.close)
+    return store
+
+
+def _worker(store: Store, times: dict[str, float]) -> Worker:
+    return Worker(store, Lifetimes(times["room_time"], times["idle_time"], times["retention"]))
+
+
+async def _start_bots(stack: AsyncExitStack, store: Store, server: str, pace: float) -> None:
+    claimant, tasks = store.reservations.claimant(), Tasks()
+    await claimant.enlist()
+    stack.push_async_callback(tasks.stop)
+    tasks.start(run_house_bots(claimant, server, pace))

@@ -1,0 +1,123 @@
+"""All the feeds of a gateway. It keeps workers told of what it wants, and fetches a view again after any gap."""
+
+import asyncio
+import time
+
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_server.commands import Follow
+from tilehall_server.gateway.feed import Feed, Shown, Subscriber
+from tilehall_server.gateway.relay import Relay
+from tilehall_server.notices import Ended, Snapshot, Update
+from tilehall_server.store import Store
+
+ASK_AGAIN_SECONDS = 2.0
+
+
+class Feeds:
+    def __init__(self, store: Store, relay: Relay) -> None:
+        self._store = store
+        self._relay = relay
+        self._feeds: dict[tuple[str, str | None], Feed] = {}
+        self._asked: dict[Feed, float] = {}
+        self._recount: set[Feed] = set()
+        self._settling: dict[Feed, asyncio.Event] = {}
+
+    def __len__(self) -> int:
+        return len(self._feeds)
+
+    def subscribe(self, subscriber: Subscriber, match: str, player: str | None, events_seen: int = 0) -> Feed:
+        """Shows a player's views, or the spectator's, from the next `catch_up` on. Subscribing again starts afresh."""
+        feed = self._feeds.get((match, player))
+        if feed is None:
+            feed = self._feeds[match, player] = Feed(match, player)
+        feed.subscribers[subscriber] = Shown(events_seen)
+        if feed.view is None and feed not in self._asked:
+            self._fetch(feed)
+        elif player is None:
+            self._recount.add(feed)
+        return feed
+
+    def unsubscribe(self, subscriber: Subscriber, feed: Feed) -> None:
+        if feed.subscribers.pop(subscriber, None) is None:
+            return
+        if not feed.subscribers:
+            self._remove(feed)
+            self._follow(feed.match, feed.player, 0)
+        elif feed.player is None:
+            self._recount.add(feed)
+
+    async def settled(self, feed: Feed) -> None:
+        """Waits until the feed has a current view, or has ended."""
+        if feed in self._asked:
+            await self._settling.setdefault(feed, asyncio.Event()).wait()
+
+    def update(self, notice: Update) -> None:
+        feed = self._feeds.get((notice.view.match, notice.player))
+        if feed is None:
+            self._follow(notice.view.match, notice.player, 0)  # in case the first time that we said so was lost
+        elif feed.synced and feed.follows_on(notice.view):
+            feed.update(notice.view)
+        elif feed.synced:
+            self._fetch(feed)
+
+    def snapshot(self, notice: Snapshot) -> None:
+        feed = self._feeds.get((notice.view.match, notice.player))
+        if feed is None:
+            return
+        if feed.contradicts(notice.view):
+            self._rewind(feed)
+            return
+        self._settle(feed)
+        feed.reset(notice.view, notice.key)
+
+    def ended(self, notice: Ended) -> None:
+        feed = self._feeds.get((notice.match, notice.player))
+        if feed is None:
+            return
+        vanished = notice.code == Code.UNKNOWN_MATCH and feed.view is not None
+        unseated = notice.code == Code.NOT_SEATED and feed.view is not None and feed.view.status == "playing"
+        if (vanished or unseated) and not feed.over:
+            self._rewind(feed)
+            return
+        feed.ending = Refusal(notice.code, notice.message)
+        self._remove(feed)
+        subscribers, feed.subscribers = feed.subscribers, {}
+        for subscriber in subscribers:
+            subscriber.dropped(feed)
+
+    def resync(self, partition: str) -> None:
+        for feed in list(self._feeds.values()):
+            if self._store.partition_of(feed.match).name == partition:
+                self._fetch(feed)
+
+    def tidy(self) -> None:
+        """Call about once a second. Counts of watchers wait for it, or a crowd arriving would cost its size squared."""
+        recount, self._recount = self._recount, set()
+        for feed in recount:
+            self._follow(feed.match, None, len(feed.subscribers))
+        overdue = time.monotonic() - ASK_AGAIN_SECONDS
+        for feed in [feed for feed, asked in self._asked.items() if asked <= overdue]:
+            self._fetch(feed)
+
+    def _fetch(self, feed: Feed) -> None:
+        feed.synced = False
+        self._asked[feed] = time.monotonic()
+        self._follow(feed.match, feed.player, len(feed.subscribers), snapshot=True)
+
+    def _follow(self, match: str, player: str | None, sockets: int, snapshot: bool = False) -> None:
+        self._relay.tell(self._store.partition_of(match), Follow(match, player, sockets, snapshot))
+
+    def _rewind(self, feed: Feed) -> None:
+        for subscriber in list(feed.subscribers):
+            subscriber.rewound()
+            self.unsubscribe(subscriber, feed)
+
+    def _settle(self, feed: Feed) -> None:
+        self._asked.pop(feed, None)
+        if event := self._settling.pop(feed, None):
+            event.set()
+
+    def _remove(self, feed: Feed) -> None:
+        del self._feeds[feed.match, feed.player]
+        self._recount.discard(feed)
+        self._settle(feed)

@@ -1,0 +1,140 @@
+"""What all the sockets of one gateway share. A reconnect can rebuild all of it."""
+
+import asyncio
+import itertools
+import math
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from tilehall_server.commands import Batch, Gone, MatchCommand
+from tilehall_server.gateway.feeds import Feeds
+from tilehall_server.gateway.link import Link
+from tilehall_server.gateway.relay import ANSWER_SECONDS, OnReply, Relay
+from tilehall_server.gateway.screen import Screen
+from tilehall_server.notices import AnyNotice, Ended, Forgotten, Reply, SeatNews, Snapshot, Update
+from tilehall_server.store import Store, StoreDown
+from tilehall_server.store.channels import NEWS
+from tilehall_server.store.roster import BEAT, Role, process_name
+from tilehall_server.tasks import Tasks, wait_for_event
+
+
+class Hub:
+    def __init__(self, store: Store) -> None:
+        self.name = process_name()
+        self.store = store
+        self.tasks = Tasks()
+        self.links: set[Link] = set()
+        self._relay = Relay(self.name, self.tasks, self._resync)
+        self.feeds = Feeds(store, self._relay)
+        self._screens: dict[str, list[Screen]] = {}
+        self._lossy: set[str] = set()
+        self._listening = asyncio.Event()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        try:
+            await self.store.roster.beat(Role.GATEWAY, self.name)
+            self.tasks.start(self.store.channels.listen_as_gateway(self.name, self))
+            self.tasks.start(self._keep_beating())
+            self.tasks.start(self._keep_tidy())
+            await wait_for_event(self._listening, ANSWER_SECONDS)
+            yield
+        finally:
+            await self.tasks.stop()
+            with suppress(StoreDown):
+                await self.store.roster.leave(Role.GATEWAY, self.name)
+                for partition in self.store.partitions.values():
+                    await partition.post(Batch(self.name, [(0, Gone())]))
+
+    async def can_serve(self) -> bool:
+        try:
+            return self._hears_all() and bool((await self.store.roster.census()).workers)
+        except StoreDown:
+            return False
+
+    def ask(self, command: MatchCommand, on_reply: OnReply) -> None:
+        self._relay.ask(self.store.partition_of(command.match), command, on_reply)
+
+    async def request(self, command: MatchCommand) -> Reply:
+        return await self._relay.request(self.store.partition_of(command.match), command)
+
+    def sign_in(self, player: str, screen: Screen) -> None:
+        self._screens.setdefault(player, []).append(screen)
+
+    def sign_out(self, player: str, screen: Screen) -> None:
+        self._screens[player].remove(screen)
+        if not self._screens[player]:
+            del self._screens[player]
+
+    def tuned(self, source: str) -> None:
+        self._relay.tuned.add(source)
+        if source == NEWS:
+            self.tasks.start(self._find_missed_seats())
+        else:
+            self.feeds.resync(source)
+        if self._hears_all():
+            self._listening.set()
+
+    def heard(self, source: str, notices: Sequence[AnyNotice]) -> None:
+        for notice in notices:
+            match notice:
+                case Update():
+                    self.feeds.update(notice)
+                case Reply():
+                    self._relay.answered(notice)
+                case Snapshot():
+                    self.feeds.snapshot(notice)
+                case Ended():
+                    self.feeds.ended(notice)
+                case SeatNews():
+                    self._announce(notice.player, notice.match)
+                case Forgotten():
+                    self.feeds.resync(source)
+
+    def deafened(self) -> None:
+        self._relay.tuned.clear()
+        self._relay.give_up(math.inf)
+
+    def _hears_all(self) -> bool:
+        return len(self._relay.tuned) > len(self.store.partitions)
+
+    def _resync(self, partition: str) -> None:
+        """Later, not now: Redis has only just failed, and asking again at once would spin."""
+        self._lossy.add(partition)
+
+    def _announce(self, player: str, match: str) -> None:
+        for screen in self._screens.get(player, ()):
+            if match not in screen.seats:
+                screen.show_seat(match, player)
+
+    async def _find_missed_seats(self) -> None:
+        unchecked = list(self._screens)
+        while unchecked:
+            try:
+                for match in await self.store.players.matches(unchecked[-1]):
+                    self._announce(unchecked[-1], match)
+                unchecked.pop()
+            except StoreDown:
+                if NEWS not in self._relay.tuned:  # it will start again when it is
+                    return
+                await asyncio.sleep(BEAT)
+
+    async def _keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT)
+            with suppress(StoreDown):
+                await self.store.roster.beat(Role.GATEWAY, self.name)
+
+    async def _keep_tidy(self) -> None:
+        for tick in itertools.count():
+            await asyncio.sleep(BEAT)
+            now = time.monotonic()
+            self._relay.give_up(now)
+            while self._lossy:
+                self.feeds.resync(self._lossy.pop())
+            if tick % 2 == 0:
+                self.feeds.tidy()
+            if tick % 10 == 0:
+                for link in list(self.links):
+                    link.check_pulse(now)

@@ -1,0 +1,47 @@
+"""Runs a gateway on uvicorn."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from typing import cast
+
+import uvicorn
+
+from tilehall_server.gateway.hub import Hub
+from tilehall_server.gateway.link import Link
+from tilehall_server.gateway.routes import application
+from tilehall_server.gateway.session import Session
+from tilehall_server.store import Store
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The command line handles signals, because a gateway may be only one part of its process."""
+        yield
+
+
+@asynccontextmanager
+async def serving(store: Store, listener: socket.socket) -> AsyncIterator[Hub]:
+    """Serves on a socket that is already listening, until the block ends."""
+    hub = Hub(store)
+    config = uvicorn.Config(
+        application(hub),
+        ws=cast(type[asyncio.Protocol], partial(Link, partial(Session, hub))),
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+    )
+    server = _Server(config)
+    async with hub.running():
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            yield hub
+        finally:
+            server.should_exit = True
+            await running
