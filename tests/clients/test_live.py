@@ -123,6 +123,30 @@ async def test_leaving_frees_a_seat_before_play_and_resigning_ends_it_after(hall
         assert (await soon(match.result())).ranks[match.seat] == 1
 
 
+async def test_a_seat_given_up_on_another_connection_is_not_taken_back_by_a_reconnect(hall):
+    async with Relay(hall.url) as relay, Client(hall.url, name="Ada") as ada, Client(hall.url, name="Bo") as bo:
+        room = await ada.create("domemo", 3)
+        here = await bo.join(room.id)
+        async with Client(relay.url, token=bo.token) as elsewhere:
+            there = await elsewhere.join(room.id)
+            await here.leave()
+            relay.cut()
+            with pytest.raises(Refusal, match="no longer have a seat"):
+                await soon(there.result())
+        await eventually(lambda: room.view.players[1:] == [None, None])
+
+
+async def test_a_room_that_was_played_to_its_end_while_the_link_was_down_gives_its_result(hall):
+    async with Relay(hall.url) as relay, Client(relay.url, name="Ada") as ada, Client(hall.url, name="Bo") as bo:
+        room = await ada.create("domemo")
+        relay.freeze()
+        await (await bo.join(room.id)).resign()
+        assert room.view.status == "waiting"
+        relay.cut()
+        assert (await soon(room.result())).ranks == [1, 2]
+        assert room.seat == 0
+
+
 async def test_a_spectator_who_joins_has_one_match_with_a_seat(hall):
     async with Client(hall.url, name="Ada") as ada, Client(hall.url, name="Bo") as bo:
         room = await ada.create("dominoes")

@@ -6,7 +6,7 @@ from tilehall.client import Client
 from tilehall.errors import BotError, Closed, Unreachable
 from tilehall.match import Match
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.messages import Event, Player, Result, View
+from tilehall_protocol.messages import Clocks, Event, Player, Result, View
 from tilehall_protocol.requests import Clock
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "BotError",
     "Client",
     "Clock",
+    "Clocks",
     "Closed",
     "Code",
     "Event",

@@ -216,7 +216,11 @@ class Client:
         """Asks for the whole view again. A seat's match that ended meanwhile answers with its result."""
         for pause in backoff():
             try:
+                if _shows_seat(feed) and feed.view and feed.view.status == "waiting":
+                    await self._check_seat(feed)
                 await self._session.request(Join(match=feed.match) if feed.wants_seat else Watch(match=feed.match))
+                return
+            except Closed:
                 return
             except Refusal as refusal:
                 if refusal.code not in TRY_AGAIN:
@@ -224,8 +228,18 @@ class Client:
                     return
             await asyncio.sleep(pause)
 
+    async def _check_seat(self, feed: Feed) -> None:
+        """The player may have left the room on another connection, and a join would then seat them again unasked."""
+        feed.outside_view = None
+        await self._session.request(Watch(match=feed.match))
+        await feed.until(lambda: feed.outside_view or feed.current)
+        view = None if feed.current else feed.outside_view
+        if view and not any(occupant and occupant.player == self.player for occupant in view.players):
+            self._start(self._unsubscribe(feed.match))
+            raise Refusal(Code.NOT_SEATED, f"You no longer have a seat in match {feed.match}.")
+
     async def _unsubscribe(self, match: str) -> None:
-        """Lets the gateway forget a finished match too."""
+        """Lets the gateway forget a match that this client has done with."""
         with suppress(Refusal, LinkLost):
             if self._session.connected and match not in self._feeds:
                 await (await self._session.link()).request(Leave(match=match))

@@ -16,6 +16,8 @@ class Feed:
         self.view: View | None = None
         self.current = False
         self.seated: Seated | None = None
+        # A view that was not this seat's, which only serves to check who sits there.
+        self.outside_view: View | None = None
         self.wants_seat = False
         self.leaving = False
         self.failure: Exception | None = None
@@ -38,6 +40,8 @@ class Feed:
     def take_view(self, view: View) -> bool:
         """Returns False if events were missed, so that the whole view must be fetched again."""
         if self.seated and view.seat != self.seated.seat:
+            self.outside_view = view
+            self._changes.announce()
             return True
         if view.events_from and not self.current:
             return True
