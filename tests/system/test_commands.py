@@ -62,6 +62,13 @@ async def test_a_restarted_serve_resumes_a_match_with_its_house_bots(tilehall, c
     assert (await play_out([back], match))["reason"] == "out"
 
 
+def test_a_data_folder_in_use_gets_one_line(tilehall, tmp_path):
+    redis_program()
+    first = tilehall("serve", "--port", 0, "--data", tmp_path).ready()
+    assert str(tmp_path) in complaint(tilehall("serve", "--port", 0, "--data", tmp_path))
+    assert first.is_healthy()
+
+
 async def test_without_redis_serve_plays_in_memory_and_says_so(tilehall, connect, http, tmp_path):
     serve = tilehall("serve", "--port", 0, "--data", tmp_path, env={"PATH": tmp_path}).ready()
     serve.expect("in memory")

@@ -1,12 +1,23 @@
 """Separate gateways, workers and bots, any of which may die, as may Redis and the links to it."""
 
 import asyncio
+import contextlib
+import shutil
 import signal
+
+import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.support.commands import Deployment
 from tests.support.playing import by_turn, make_moves, play_out, play_seat, play_until_dropped, start_match
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def deployment_on_own_redis(own_redis):
+    with contextlib.closing(Deployment(own_redis.url)) as deployment:
+        yield deployment
 
 
 async def matches_in_play(sockets, count=6):
@@ -110,10 +121,8 @@ async def test_a_worker_that_stalls_is_replaced_and_does_no_harm_when_it_wakes(d
     await assert_recorded(http, gateway, matches)
 
 
-async def test_killing_redis_loses_no_acknowledged_move(own_redis, connect, http, request):
-    deployment = Deployment(own_redis.url)
-    request.addfinalizer(deployment.close)
-    (gateway,), _ = await deployment.start()
+async def test_killing_redis_loses_no_acknowledged_move(own_redis, deployment_on_own_redis, connect, http):
+    (gateway,), _ = await deployment_on_own_redis.start()
     sockets = [await connect(gateway, "Ann"), await connect(gateway, "Bob")]
     matches = await matches_in_play(sockets)
 
@@ -126,7 +135,70 @@ async def test_killing_redis_loses_no_acknowledged_move(own_redis, connect, http
     await assert_recorded(http, gateway, matches)
 
 
-async def test_a_gateway_that_was_cut_off_from_redis_sends_the_events_that_it_missed(deployment, connect):
+async def test_a_store_that_went_back_in_time_closes_its_viewers_with_4001(
+    own_redis, deployment_on_own_redis, connect, tmp_path
+):
+    (gateway,), _ = await deployment_on_own_redis.start()
+    sockets = [await connect(gateway, "Ann"), await connect(gateway, "Bob")]
+    match = await start_match(sockets)
+    await make_moves(sockets, match, 1)
+    shutil.copytree(own_redis.folder, tmp_path / "backup")
+    await make_moves(sockets, match, 2)
+    own_redis.kill()
+    own_redis.folder = tmp_path / "backup"
+    own_redis.start()
+
+    for socket in sockets:
+        with pytest.raises(ConnectionClosed):
+            await socket.until(lambda: False)
+        assert socket.connection.close_code == 4001
+    back = [await connect(gateway, token=socket.welcome["token"]) for socket in sockets]
+    for socket in back:
+        await socket.view(match, seq=1)
+    await play_out(back, match)
+
+
+async def test_a_hall_whose_redis_comes_back_empty_serves_new_matches(
+    own_redis, deployment_on_own_redis, connect, http, tmp_path
+):
+    serve = await deployment_on_own_redis.serve()
+    ann = await connect(serve, "Ann")
+    await start_match([ann], bots=1)
+    own_redis.folder = tmp_path
+    own_redis.restart()
+    await eventually(lambda: ann.connection.close_code == 4001)
+    await eventually(serve.is_healthy)
+
+    bob = await connect(serve, "Bob")
+
+    async def created():
+        return (await bob.request("create", game="dominoes", players=2, bots=1, nonce=1)).get("match")
+
+    match = await eventually(created)
+    await bob.view(match)
+    await play_out([bob], match)
+
+    async def lists_games():
+        return (await http.get(f"{serve.url}/v1/games")).is_success
+
+    await eventually(lists_games)
+
+
+async def test_a_worker_cut_off_from_redis_in_mid_play_counts_each_move_once(deployment, connect, http):
+    async with Relay(deployment.redis_url) as relay:
+        gateway, _ = await asyncio.gather(deployment.gateway(), deployment.worker(redis_url=relay.url))
+        await eventually(gateway.is_healthy)
+        sockets = [await connect(gateway, "Ann"), await connect(gateway, "Bob")]
+        matches = await matches_in_play(sockets)
+        play = asyncio.create_task(finish(sockets, matches))
+        await until_busy(matches)
+        relay.cut()
+        await play
+        await assert_recorded(http, gateway, matches)
+
+
+@pytest.mark.parametrize("silently", [False, True])
+async def test_a_gateway_that_was_cut_off_from_redis_sends_the_events_that_it_missed(deployment, connect, silently):
     async with Relay(deployment.redis_url) as relay:
         far, ((near,), _) = await asyncio.gather(deployment.gateway(redis_url=relay.url), deployment.start())
         sockets = [await connect(near, "Ann"), await connect(near, "Bob")]
@@ -136,7 +208,8 @@ async def test_a_gateway_that_was_cut_off_from_redis_sends_the_events_that_it_mi
         relay.freeze()
         await make_moves(sockets, match, 3)
         later = await sockets[0].create()
-        relay.cut()
+        if not silently:
+            relay.cut()
         await follower.view(match, seq=3)
         assert follower.events[match] == sockets[0].events[match]
         await follower.view(later, seat=0)

@@ -1,5 +1,6 @@
 """Codecs, replies, and frames that are not requests."""
 
+import asyncio
 import json
 
 import msgpack
@@ -120,3 +121,16 @@ async def test_a_frame_over_4_kib_closes_only_its_own_socket(hall, connect, duel
     assert socket.connection.close_code == 1009
     await mover.act(match)
     await other.view(match, seq=1)
+
+
+async def test_text_that_is_not_utf_8_closes_the_socket_as_websockets_require(hall, connect):
+    socket = await connect(hall, codec="json")
+    await socket.connection.send(b'{"type": "\xff"}', text=True)
+    with pytest.raises(ConnectionClosed):
+        await socket.until(lambda: False)
+    assert socket.connection.close_code == 1007
+
+
+async def test_every_request_of_a_long_burst_gets_its_reply(ann):
+    replies = await asyncio.gather(*(ann.ok("create", game="domemo", players=2) for _ in range(100)))
+    assert len({reply["match"] for reply in replies}) == 100
