@@ -22,7 +22,7 @@ class Tasks:
         return task
 
     async def stop(self) -> None:
-        # Cancel again and again: a library's own timeout can swallow a cancellation that arrives at the same moment.
+        # Cancel again and again: redis-py sends with `wait_for`, which in Python 3.11 can swallow a cancellation.
         while self._running:
             for task in self._running:
                 task.cancel()

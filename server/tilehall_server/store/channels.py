@@ -87,7 +87,7 @@ class Channels:
             async with asyncio.timeout(SILENCE_SECONDS) as silence:
                 await pubsub.ssubscribe(*channels)
                 tasks.start(self._ping(last_heard, silence))
-                while True:
+                while not silence.expired():
                     message = await pubsub.get_message(timeout=None)
                     if message is None:
                         continue

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from tilehall.address import socket_url
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -37,3 +39,9 @@ class Seconds(click.FloatRange):
 
     def _describe_range(self) -> str:
         return f"at least {self.min}"
+
+
+def server_address(text: str) -> str:
+    """A `type` for flags: the address as it was given, once it is known to be one."""
+    socket_url(text)
+    return text

@@ -7,7 +7,7 @@ import click
 import platformdirs
 
 from tilehall.bots.house import run_house_bots
-from tilehall.cli.options import Seconds, flag, flags
+from tilehall.cli.options import Seconds, flag, flags, server_address
 from tilehall.cli.process import address, listen, run_service
 from tilehall_server.gateway import serving
 from tilehall_server.local_redis import find_redis, local_redis
@@ -101,7 +101,13 @@ def worker(redis: str, prefix: str, **times: float) -> None:
 
 @click.command()
 @storage
-@flag("--server", "The address of a gateway, or of the proxy before them.", metavar="URL", required=True)
+@flag(
+    "--server",
+    "The address of a gateway, or of the proxy before them.",
+    metavar="URL",
+    required=True,
+    type=server_address,
+)
 @pace_flag
 def bots(redis: str, prefix: str, server: str, pace: float) -> None:
     """Run the house bots. If several run, each takes over the seats of one that stops."""

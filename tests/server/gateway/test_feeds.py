@@ -1,0 +1,120 @@
+"""How a gateway copes with lost, repeated and contradictory notices. The worker is a `Desk`, and the wire a list."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.server.worker.desk import MATCH, Desk
+from tilehall_server.gateway.feeds import Feeds
+from tilehall_server.notices import Ended, Snapshot, Update
+
+
+class Viewer:
+    def __init__(self):
+        self.ready, self.was_rewound, self.views = True, False, []
+        self.pack = unchanged
+        self.write = self.views.append
+        self.seated = self.finished = self.dropped = lambda _: None
+
+    def rewound(self):
+        self.was_rewound = True
+
+    @property
+    def events(self):
+        history = []
+        for view in self.views:
+            assert view.events_from == len(history)
+            history += view.events
+        return history
+
+
+def unchanged(message):
+    return message
+
+
+class Wire:
+    def __init__(self):
+        self.desk = Desk()
+        self.desk.start(players=4)
+        store = SimpleNamespace(partition_of=lambda match: SimpleNamespace(name="p0"))
+        self.feeds = Feeds(store, SimpleNamespace(tell=lambda _, command: self.desk.send(command, number=0)))
+
+    def subscribe(self, player=None):
+        viewer = Viewer()
+        viewer.feed = self.feeds.subscribe(viewer, MATCH, player)
+        viewer.feed.catch_up(viewer)
+        self.deliver()
+        return viewer
+
+    def deliver(self):
+        handlers = {Update: self.feeds.update, Snapshot: self.feeds.snapshot, Ended: self.feeds.ended}
+        while self.desk.notices:
+            _, notice = self.desk.notices.pop(0)
+            handlers.get(type(notice), id)(notice)
+
+    def move(self, lost=False):
+        self.desk.send(self.desk.action())
+        if lost:
+            self.desk.notices.clear()
+        self.deliver()
+
+
+@pytest.fixture
+def wire():
+    return Wire()
+
+
+def test_a_lost_view_is_fetched_again_with_each_event_once(wire):
+    viewer = wire.subscribe("P0")
+    wire.move()
+    wire.move(lost=True)
+    wire.move()
+    assert [event.seq for event in viewer.events] == [1, 2, 3]
+
+
+def test_a_resync_sends_what_was_missed_and_nothing_if_nothing_was(wire):
+    viewer = wire.subscribe("P0")
+    wire.move(lost=True)
+    for _ in range(2):
+        wire.feeds.resync("p0")
+        wire.deliver()
+    assert [view.seq for view in viewer.views] == [0, 1]
+
+
+def test_a_slow_viewer_skips_to_the_latest_view_and_holds_nobody_up(wire):
+    slow, quick = wire.subscribe(), wire.subscribe()
+    slow.ready = False
+    for _ in range(3):
+        wire.move()
+    slow.ready = True
+    slow.feed.catch_up(slow)
+    assert [view.seq for view in slow.views] == [0, 3]
+    assert [view.seq for view in quick.views] == [0, 1, 2, 3]
+    assert slow.events == quick.events
+
+
+def test_a_view_is_packed_once_however_many_watch(wire):
+    viewers, packed = [wire.subscribe() for _ in range(20)], []
+    for viewer in viewers:
+        viewer.pack = packed.append
+    wire.move()
+    assert len(packed) == 1
+
+
+def test_viewers_are_told_if_the_store_loses_a_move_that_they_saw(wire):
+    viewer, backup = wire.subscribe("P0"), dict(wire.desk.items)
+    wire.move()
+    wire.desk.items = backup
+    wire.desk.take_over()
+    wire.desk.send(wire.desk.action("guess 7"))  # another history of the same length
+    wire.desk.notices.clear()
+    wire.feeds.resync("p0")
+    wire.deliver()
+    assert viewer.was_rewound
+    assert [event.move for event in viewer.events] == ["guess 1"]
+
+
+def test_a_worker_stops_sending_views_that_nobody_wants_even_if_it_missed_being_told(wire):
+    wire.desk.view("P0")
+    wire.move()
+    assert wire.desk.stored().audience == {}
