@@ -2,15 +2,17 @@
 
     python tether.py FOLDER_TO_REMOVE COMMAND...
 
-It holds a lock on the working directory meanwhile, so two commands never share one. It imports nothing of Tilehall.
+A command that is killed is started again, and one that fails by itself is not. A lock on the working directory keeps
+two commands from sharing it. This file imports nothing of Tilehall.
 """
 
 import os
+import select
 import shutil
 import subprocess
 import sys
-import threading
 import time
+from subprocess import DEVNULL
 
 LOCKED = 75
 # The command of a parent that was just killed may still be writing its data out.
@@ -35,16 +37,15 @@ def _run(command: list[str]) -> int:
     lock = _lock_directory()
     if lock is None:
         return LOCKED
-    # The child shares the lock, so it holds even if this process is killed.
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, pass_fds=[lock], umask=0o077)
-
-    def stop_at_end_of_input() -> None:
-        while os.read(0, 1024):
-            pass
-        child.terminate()
-
-    threading.Thread(target=stop_at_end_of_input, daemon=True).start()
-    return 1 if child.wait() else 0
+    while True:
+        # The child shares the lock, so it holds even if this process is killed.
+        with subprocess.Popen(command, stdin=DEVNULL, stdout=DEVNULL, pass_fds=[lock], umask=0o077) as child:
+            while child.poll() is None:
+                if select.select([0], [], [], 0.2)[0] and not os.read(0, 1024):
+                    child.terminate()
+                    return 0
+        if child.returncode > 0:
+            return 1
 
 
 if __name__ == "__main__":

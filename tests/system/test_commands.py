@@ -123,3 +123,13 @@ def test_an_unreachable_redis_gets_one_line_without_its_password(tilehall, taken
     env = {"TILEHALL_PORT": 0, "TILEHALL_SERVER": f"http://{address}"}
     line = complaint(tilehall(command, "--redis", f"redis://:sesame@{address}", env=env))
     assert "Redis" in line and address in line and "sesame" not in line
+
+
+async def test_serve_restarts_its_own_redis_and_the_match_goes_on(tilehall, connect, tmp_path):
+    redis_program()
+    serve = tilehall("serve", "--port", 0, "--data", tmp_path).ready()
+    ann = await connect(serve, "Ann")
+    match = await start_match([ann], "dominoes", bots=1)
+    (redis,) = [child for child in serve.descendants() if not child.children()]
+    redis.kill()
+    assert (await play_out([ann], match))["ranks"]

@@ -120,6 +120,8 @@ class Matches:
                 return Reply(number, view=Views(match, now).of(None))
             case Open() if command.origin != match.origin:
                 return Reply(number, ID_TAKEN)
+            case Open():
+                self._change(match, rooms.sit(match, command.host, now), now)
         return Reply(number)
 
     def _follow(self, match: Match, gateway: str, command: Follow, now: Now) -> None:

@@ -5,6 +5,7 @@ import logging
 import random
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 
 import msgspec
 
@@ -34,7 +35,7 @@ class Worker:
         self._lifetimes = lifetimes
         self._tenures: dict[str, Tenure] = {}
         self._woken = asyncio.Event()
-        self._games_offered = False
+        self._redis_away = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -60,17 +61,17 @@ class Worker:
             try:
                 await self._beat()
             except StoreDown as down:
-                if self._games_offered:
+                if not self._redis_away:
                     logger.warning("Redis is away (%s). Trying again until it is back.", down.cause)
-                self._games_offered = False  # it may come back empty
+                self._redis_away = True
             except Exception:
                 logger.exception("A beat failed.")
 
     async def _beat(self) -> None:
-        if not self._games_offered:
+        if await self._store.roster.games() != _catalogue():  # Redis may have come back empty
             await self._store.roster.offer_games(_catalogue())
-            self._games_offered = True
         census = await self._store.roster.beat(Role.WORKER, self.name)
+        self._redis_away = False
         await _each(self._renew(name, census) for name in list(self._tenures))
         wanted = share(len(self._store.partitions), census.workers, self.name)
         if len(self._tenures) > wanted:
@@ -105,6 +106,7 @@ async def _each(steps: Iterable[Awaitable[None]]) -> None:
     await asyncio.gather(*map(attempt, steps))
 
 
+@cache
 def _catalogue() -> bytes:
     games = [
         {"name": game.name, "title": game.title, "summary": game.summary, "players": game.sizes}

@@ -164,3 +164,11 @@ def test_workers_shares_add_up_and_are_even(workers):
     shares = [share(16, names, name) for name in names]
     assert sum(shares) == 16
     assert max(shares) - min(shares) <= 1
+
+
+def test_repeating_a_nonce_after_leaving_takes_a_seat_again(desk):
+    desk.open(players=3)
+    desk.send(Sit(MATCH, person(1)))
+    desk.send(Stand(MATCH, "P0"))
+    assert desk.open(players=3) is None
+    assert desk.stored().seat_of("P0") == 0

@@ -1,16 +1,34 @@
 """The `tilehall` command.
 It is the only code that may import both the server and the clients."""
 
+from importlib import import_module
+
 import click
 
-from tilehall.cli import services
+# Each command's module. It is imported only when needed, so that a client does not wait for the server to load.
+COMMANDS = {
+    "serve": "services",
+    "gateway": "services",
+    "worker": "services",
+    "bots": "services",
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 120})
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 120},
+)
 @click.version_option(package_name="tilehall")
 def main() -> None:
     """Hidden-information tile games over websockets."""
-
-
-for command in (services.serve, services.gateway, services.worker, services.bots):
-    main.add_command(command)
