@@ -47,6 +47,41 @@ class Seated(Message, frozen=True):
     key: str
 
 
+class Unseated(Message, frozen=True):
+    """The player has given up their seat in this room, on this connection or another. No more views of it follow."""
+
+    match: str
+
+
+class Queued(Message, frozen=True):
+    """This connection holds the player's ticket. `waiting` counts the tickets for this game and size, theirs too."""
+
+    game: str
+    players: int
+    waiting: int
+
+
+class Unqueued(Message, frozen=True):
+    """This connection's ticket has ended: `matched` (and `match` says where), `cancelled` or `replaced`."""
+
+    reason: str
+    match: str | None = None
+
+
+class Reaction(Message, frozen=True):
+    """A seat's reaction. It is not stored, and reaches only those who are connected."""
+
+    match: str
+    seat: int
+    reaction: str
+
+
+class Featured(Message, frozen=True):
+    """The featured channel has moved to this match, whose views follow. It is null while there is none to show."""
+
+    match: str | None
+
+
 class Event(Struct, frozen=True, omit_defaults=True):
     """A move as one viewer may see it. `seq` is the number of moves made once it was."""
 
@@ -64,14 +99,24 @@ class Result(Struct, frozen=True):
     reason: str
 
 
+class Rating(Struct, frozen=True):
+    """A player's rating as a rated match began. `change` is null until its result has been counted."""
+
+    value: int
+    provisional: bool
+    change: int | None = None
+
+
 class Player(Struct, frozen=True):
-    """Who holds a seat. `player` is a public id, and `left` means resigned or out of time."""
+    """A seat's holder. `player` is a public id, and `left` means resigned or out of time. House bots have a `level`."""
 
     name: str
     left: bool = False
     player: str = ""
     bot: bool = False
     connected: bool = False
+    level: str | None = None
+    rating: Rating | None = None
 
 
 class Clocks(Struct, frozen=True):
@@ -85,6 +130,16 @@ class Clocks(Struct, frozen=True):
     reserve: float
     reserves: list[float]
     left: float | None
+
+
+class RematchOffer(Struct, frozen=True):
+    """The seats that have asked for a rematch, and the new match once all have.
+
+    Spectators are told `match` only if it is listed.
+    """
+
+    seats: list[int]
+    match: str | None
 
 
 class View(Message, frozen=True, kw_only=True):
@@ -107,6 +162,17 @@ class View(Message, frozen=True, kw_only=True):
     open_hands: bool = False
     clock: Clocks | None = None
     watchers: int = 0
+    host: int | None = None
+    listed: bool = False
+    rated: bool = False
+    rematch: RematchOffer | None = None
+
+    @property
+    def settled(self) -> bool:
+        """Whether the match is over, and any change of ratings is shown."""
+        if self.result is None or self.result.ranks is None or not self.rated:
+            return self.result is not None
+        return any(who and who.rating and who.rating.change is not None for who in self.players)
 
 
-AnyMessage = Welcome | Ok | Error | Seated | View
+AnyMessage = Welcome | Ok | Error | Seated | Unseated | Queued | Unqueued | Reaction | Featured | View

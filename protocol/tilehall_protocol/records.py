@@ -14,11 +14,12 @@ RECORD_FORMAT = 1
 
 
 class RecordedPlayer(Struct, frozen=True):
-    """Who held a seat. `player` is their public id."""
+    """Who held a seat. `player` is their public id, and a house bot has a `level`."""
 
     name: str
     player: str
     bot: bool
+    level: str | None = None
 
 
 class RecordedMove(Struct, frozen=True):
@@ -45,6 +46,7 @@ class Record(Struct, frozen=True, kw_only=True):
     result: Result
     open_hands: bool = False
     clock: Clock | None = None
+    rated: bool = False
 
 
 class BadRecord(ValueError):

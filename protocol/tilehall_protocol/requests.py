@@ -1,6 +1,6 @@
 """The messages that a client sends."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -9,6 +9,10 @@ MatchId = Annotated[str, Meta(max_length=64)]
 GameName = Annotated[str, Meta(max_length=64)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Nonce = Annotated[str, Meta(max_length=128)] | int
+ReactionName = Literal["hello", "good_luck", "thinking", "wow", "oops", "well_played", "thanks", "good_game"]
+
+# In place of a match's id, it names the channel that follows the best live match. No id can have its U.
+FEATURED = "featured"
 
 
 class Clock(Struct, frozen=True):
@@ -49,6 +53,7 @@ class Create(Request, frozen=True):
     open_hands: bool = False
     clock: Clock | None = None
     nonce: Nonce | None = None
+    listed: bool = False
 
 
 class Join(Request, frozen=True):
@@ -63,8 +68,44 @@ class Leave(Request, frozen=True):
     match: MatchId
 
 
+class Fill(Request, frozen=True):
+    """The host of a room gives its free seats to house bots, which starts play."""
+
+    match: MatchId
+
+
+class Rematch(Request, frozen=True):
+    """Asks to play a finished match's table again. `seated` follows once every player has asked."""
+
+    match: MatchId
+
+
+class React(Request, frozen=True):
+    """Sends one of a fixed set of reactions to everyone at the match."""
+
+    match: MatchId
+    reaction: ReactionName
+
+
+class Queue(Request, frozen=True):
+    """Enters matchmaking, in place of any earlier ticket. A `nonce` that has led to a seat leads to no other.
+
+    After `bots_after` seconds, house bots fill the table. `allow_bots` lets a person meet other players' bots.
+    """
+
+    game: GameName
+    players: Count
+    bots_after: Annotated[float, Meta(ge=0, le=86_400)] | None = None
+    allow_bots: bool = False
+    nonce: Nonce | None = None
+
+
+class Unqueue(Request, frozen=True):
+    """Leaves matchmaking. A table that has already formed stands."""
+
+
 class Watch(Request, frozen=True):
-    """Asks for the spectator's views."""
+    """Asks for the spectator's views of a match, or of the `featured` channel."""
 
     match: MatchId
 
@@ -83,4 +124,4 @@ class Ping(Request, frozen=True):
     """Gets `ok`, so that a client can tell that its link is alive."""
 
 
-AnyRequest = Hello | Create | Join | Leave | Watch | Act | Ping
+AnyRequest = Hello | Create | Join | Leave | Fill | Rematch | React | Queue | Unqueue | Watch | Act | Ping

@@ -1,0 +1,74 @@
+"""What the HTTP routes answer. In a paged answer, `next` is the `cursor` of the following page, or null at the end."""
+
+from msgspec import Struct
+
+from tilehall_protocol.messages import Player, Result, Status
+
+
+class GameInfo(Struct, frozen=True):
+    name: str
+    title: str
+    summary: str
+    players: list[int]
+
+
+class GameList(Struct, frozen=True):
+    games: list[GameInfo]
+
+
+class Listing(Struct, frozen=True):
+    """A listed room or live match. `players` has null for a free seat, and says nothing of who is connected."""
+
+    match: str
+    game: str
+    status: Status
+    players: list[Player | None]
+    rated: bool
+    open_hands: bool
+    started: float | None
+
+
+class MatchList(Struct, frozen=True):
+    matches: list[Listing]
+    next: str | None
+
+
+class Standing(Struct, frozen=True):
+    """A player's rating in one game, with how many rated matches it rests on and how many of them they won."""
+
+    player: str
+    name: str
+    bot: bool
+    rating: int
+    provisional: bool
+    matches: int
+    wins: int
+
+
+class Leaderboard(Struct, frozen=True):
+    game: str
+    players: list[Standing]
+    next: str | None
+
+
+class PastMatch(Struct, frozen=True):
+    """`seat` is that of the player whose page this is, and `ended` is a Unix time in seconds."""
+
+    match: str
+    game: str
+    players: list[Player]
+    seat: int
+    result: Result
+    rated: bool
+    ended: float
+
+
+class PlayerPage(Struct, frozen=True):
+    """`ratings` are by game, and `matches` are the finished ones, latest first."""
+
+    player: str
+    name: str
+    bot: bool
+    ratings: dict[str, Standing]
+    matches: list[PastMatch]
+    next: str | None
