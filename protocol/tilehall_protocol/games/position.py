@@ -94,6 +94,18 @@ class Position(Struct, frozen=True):
         """The history after its first `start` events. An event never changes, not even when the match ends."""
         return [note.event(seq, viewer) for seq, note in self.history[start:]]
 
+    def full_state(self) -> dict[str, Any]:
+        """The table with every tile shown. It is for replays, and never for a viewer of a match in play."""
+        # Only a finished table shows the tiles that nobody holds, but it also drops what concerns the turn.
+        return {
+            **self.game.view(self.table, None, all_hands=True, over=True),
+            **self.game.view(self.table, None, all_hands=True, over=self.result is not None),
+        }
+
+    def full_events(self, start: int = 0) -> list[Event]:
+        """As `events`, but each with all that its own seat was told. It too is for replays alone."""
+        return [note.event(seq, note.seat) for seq, note in self.history[start:]]
+
     def _leave(self, seat: int, move: str) -> "Position":
         table = replace(self.table, left=(*self.left, seat))
         if seat == table.turn:
