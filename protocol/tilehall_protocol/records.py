@@ -1,16 +1,22 @@
 """A finished match: all that anyone needs to play it through again and check it."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tilehall_protocol.digests import digest
 from tilehall_protocol.errors import Refusal, quoted
 from tilehall_protocol.games import Position, commitment
 from tilehall_protocol.games.results import ABANDONED
-from tilehall_protocol.messages import Result
+from tilehall_protocol.messages import Event, Result
 from tilehall_protocol.requests import Clock
 
 RECORD_FORMAT = 1
+
+_CHECK_LENGTH = 8
+_SEED = re.compile("[0-9a-f]{64}")
 
 
 class RecordedPlayer(Struct, frozen=True):
@@ -22,17 +28,28 @@ class RecordedPlayer(Struct, frozen=True):
     level: str | None = None
 
 
-class RecordedMove(Struct, frozen=True):
-    """`seq` is the number of moves made once this one was, and `at` is in seconds since the start."""
+class RecordedMove(Struct, frozen=True, omit_defaults=True):
+    """`seq` is the number of moves made once this one was, and `at` is in seconds since the start.
+
+    `hit` and `tile` are what its seat was told. `check` is the start of the move's own digest: one miss replays
+    just as another does, so without it nothing could say which move had been changed.
+    """
 
     seq: int
     seat: int
     move: str
     at: float
+    hit: bool | None = None
+    tile: str | None = None
+    check: str = ""
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    """`players` are in seat order, `seed` is hex, and `started` and `ended` are Unix times in seconds."""
+    """`players` are in seat order, `seed` is hex, and `started` and `ended` are Unix times in seconds.
+
+    `digest` covers every other field, so one that is added later must default to None. It shows that the record
+    was not edited or damaged. It is no signature: anyone can work out a new one.
+    """
 
     format: int = RECORD_FORMAT
     match: str
@@ -47,10 +64,25 @@ class Record(Struct, frozen=True, kw_only=True):
     open_hands: bool = False
     clock: Clock | None = None
     rated: bool = False
+    digest: str = ""
 
 
 class BadRecord(ValueError):
-    """A record that is not of a match played by the rules from its committed seed."""
+    """A record that has been changed, or is not of a match played by the rules from its committed seed."""
+
+
+def seal(record: Record, end: Position) -> Record:
+    """The record with its moves' outcomes and checks, and its digest. `end` is where those moves led."""
+    events = {event.seq: event for event in reversed(end.full_events())}
+    moves = [replace(made, hit=events[made.seq].hit, tile=events[made.seq].tile) for made in record.moves]
+    record = replace(record, moves=[replace(made, check=_check(made)) for made in moves])
+    return replace(record, digest=digest(record, without="digest"))
+
+
+def verify(record: Record) -> None:
+    """Raises `BadRecord`, which names the first thing that differs, unless the whole record holds."""
+    for _ in replay(record):
+        pass
 
 
 def replay(record: Record) -> Iterator[Position]:
@@ -61,32 +93,73 @@ def replay(record: Record) -> Iterator[Position]:
     position = _deal(record)
     yield position
     for made in record.moves:
-        if made.seq != position.seq + 1:
-            raise BadRecord(f"Move {position.seq + 1} is numbered {made.seq}.")
-        try:
-            position = position.replay(made.seat, made.move)
-        except Refusal as refusal:
-            raise BadRecord(f"Move {made.seq} is against the rules. {refusal}") from None
-        if made.move != position.last_move:
-            raise BadRecord(f"Move {made.seq} is spelled {quoted(made.move)}, not `{position.last_move}`.")
+        position = _after(position, made)
         yield position
     if position.result is None and record.result == ABANDONED:
         position = position.abandon()
         yield position
     if position.result != record.result:
-        raise BadRecord(f"The record says {record.result}, but its moves lead to {position.result or 'no result'}.")
+        raise BadRecord(f"The record says {_told(record.result)}, but its moves lead to {_told(position.result)}.")
+    if not record.digest:
+        raise BadRecord("The record has no digest.")
+    if record.digest != digest(record, without="digest"):
+        raise BadRecord(
+            "The record does not match its digest. Its moves replay to its result, "
+            "so look at the match id, players, times and options, or for a missing last move."
+        )
+
+
+def require_format(number: int) -> None:
+    if number != RECORD_FORMAT:
+        raise BadRecord(f"The record has format {number}, and this version reads format {RECORD_FORMAT}.")
 
 
 def _deal(record: Record) -> Position:
-    if record.format != RECORD_FORMAT:
-        raise BadRecord(f"The record has format {record.format}, and this version reads format {RECORD_FORMAT}.")
-    try:
-        seed = bytes.fromhex(record.seed)
-    except ValueError:
-        raise BadRecord("The seed is not hexadecimal.") from None
+    require_format(record.format)
+    if not _SEED.fullmatch(record.seed):
+        raise BadRecord("The seed is not 64 hexadecimal digits in lower case.")
+    seed = bytes.fromhex(record.seed)
     if commitment(seed) != record.commitment:
         raise BadRecord("The seed does not match the commitment.")
     try:
         return Position.deal(record.game, len(record.players), seed)
     except Refusal as refusal:
         raise BadRecord(refusal.message) from None
+
+
+def _after(before: Position, made: RecordedMove) -> Position:
+    if made.seq != before.seq + 1:
+        raise BadRecord(f"Move {before.seq + 1} is numbered {made.seq}.")
+    try:
+        position = before.replay(made.seat, made.move)
+    except Refusal as refusal:
+        raise _fault(made, f'is against the rules. The seat would have been told: "{refusal}"') from None
+    if made.move != position.last_move:
+        raise BadRecord(f"Move {made.seq} is spelled {quoted(made.move)}, not `{position.last_move}`.")
+    event = position.full_events(before.event_count)[0]
+    if (made.hit, made.tile) != (event.hit, event.tile):
+        raise _fault(made, f"is recorded with {_outcome(made)}, but this deal gives {_outcome(event)}.")
+    if made.check != _check(made):
+        raise _fault(made, "does not match its check: the move, its seat or its time was changed.")
+    return position
+
+
+def _check(made: RecordedMove) -> str:
+    return digest(made, without="check")[:_CHECK_LENGTH]
+
+
+def _fault(made: RecordedMove, fault: str) -> BadRecord:
+    return BadRecord(f"Move {made.seq} ({quoted(made.move)} by seat {made.seat}) {fault}")
+
+
+def _outcome(made: RecordedMove | Event) -> str:
+    parts = [] if made.hit is None else ["a hit" if made.hit else "a miss"]
+    if made.tile is not None:
+        parts.append(f"the tile {quoted(made.tile)}")
+    return " and ".join(parts) or "no outcome"
+
+
+def _told(result: Result | None) -> str:
+    if result is None:
+        return "no result"
+    return f"{quoted(result.reason)} with {'no ranks' if result.ranks is None else f'ranks {result.ranks}'}"

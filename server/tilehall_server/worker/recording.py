@@ -1,7 +1,7 @@
 """The record that a finished match leaves."""
 
 from tilehall_protocol.games import commitment
-from tilehall_protocol.records import Record, RecordedMove, RecordedPlayer
+from tilehall_protocol.records import Record, RecordedMove, RecordedPlayer, seal
 from tilehall_server.worker.match import Match
 
 
@@ -9,7 +9,7 @@ def record_of(match: Match) -> Record | None:
     """None unless the match was dealt and is over."""
     if match.started is None or match.ended is None or match.position is None or match.position.result is None:
         return None
-    return Record(
+    record = Record(
         match=match.id,
         game=match.game,
         players=[RecordedPlayer(who.name, who.player, who.bot, who.level) for who in match.seats if who],
@@ -23,3 +23,4 @@ def record_of(match: Match) -> Record | None:
         clock=match.clock,
         rated=match.rated,
     )
+    return seal(record, match.position)
