@@ -11,6 +11,8 @@ COMMANDS = {
     "gateway": "services",
     "worker": "services",
     "bots": "services",
+    "verify": "records",
+    "replay": "records",
 }
 
 
