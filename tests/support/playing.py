@@ -16,6 +16,28 @@ async def start_match(sockets, game="domemo", **options):
     return match
 
 
+async def queue_match(sockets, game="domemo", **options):
+    """As `start_match`, through the queue. The sockets must be the only ones in it."""
+    before = [sum(each["reason"] == "matched" for each in socket.messages("unqueued")) for socket in sockets]
+    for socket in sockets:
+        await socket.queue(game, len(sockets), **options)
+    (match,) = {await socket.matched(count + 1) for socket, count in zip(sockets, before, strict=True)}
+    return match
+
+
+async def rated_win(winner, loser, game="domemo", **options):
+    """A queued match that the loser resigns. Returns its id once both have seen their ratings change."""
+    match = await queue_match([winner, loser], game, **options)
+    await loser.act(match, "resign")
+    for socket in (winner, loser):
+        await socket.view(match, is_counted)
+    return match
+
+
+def is_counted(view):
+    return all(player["rating"]["change"] is not None for player in view["players"])
+
+
 async def by_turn(sockets, match):
     """The sockets, with the one whose turn it is first, once all have seen the latest move that any has."""
     seq = max(socket.views[match]["seq"] for socket in sockets)
@@ -39,9 +61,7 @@ async def play_seat(socket, match, acknowledged=None):
         if view["status"] == "over":
             return view
         action = socket.action(match, chance.choice(_sensible(view)))
-        while (reply := await socket.request("act", **action)).get("code") == "unavailable":
-            pass
-        assert reply["type"] == "ok", reply
+        await socket.insist("act", **action)
         if acknowledged is not None:
             acknowledged.append(action)
         await socket.view(match, lambda later, seq=view["seq"]: later["seq"] > seq)

@@ -15,6 +15,8 @@ class Relay:
         self.target = urlsplit(url)
         self.accepted = 0
         self.refusing = False
+        self.withheld = []
+        self._withholds = lambda request: False
         self._links = set()
 
     async def __aenter__(self):
@@ -43,15 +45,24 @@ class Relay:
             if replies:
                 link.replies.clear()
 
+    def withhold(self, condition):
+        """From now on, bytes from a client that meet the condition go to `withheld`, and that link carries no more."""
+        self._withholds = condition
+
     def thaw(self):
         """Delivers what was held back."""
         for link in self._links:
             link.requests.set()
             link.replies.set()
 
+    def _passes(self, request):
+        if stopped := self._withholds(request):
+            self.withheld.append(request)
+        return not stopped
+
     async def _serve(self, reader, writer):
         self.accepted += 1
-        link = _Link()
+        link = _Link(self._passes)
         self._links.add(link)
         try:
             if not self.refusing:
@@ -63,7 +74,8 @@ class Relay:
 
 
 class _Link:
-    def __init__(self):
+    def __init__(self, passes):
+        self.passes = passes
         self.task = asyncio.current_task()
         self.requests, self.replies, self.ended = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self.requests.set()
@@ -85,6 +97,8 @@ class _Link:
     async def _pump(self, reader, writer, flowing):
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
+                if flowing is self.requests and not self.passes(data):
+                    return
                 await flowing.wait()
                 writer.write(data)
                 await writer.drain()

@@ -37,7 +37,7 @@ class Socket:
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, url, codec="msgpack"):
+    async def open(cls, url, codec="msgpack", **options):
         """`codec` is "msgpack", "json", or None to ask for no subprotocol."""
         connection = await connect(
             url,
@@ -46,6 +46,7 @@ class Socket:
             open_timeout=PATIENCE,
             close_timeout=1,
             ping_interval=None,
+            **options,
         )
         return cls(connection, codec)
 
@@ -93,6 +94,31 @@ class Socket:
     async def watch(self, match):
         await self.ok("watch", match=match)
         return await self.view(match)
+
+    async def insist(self, kind, /, **fields):
+        """Repeats the request while it gets `unavailable`, and then it must succeed."""
+        while (reply := await self.request(kind, **fields)).get("code") == "unavailable":
+            pass
+        assert reply["type"] == "ok", reply
+
+    async def queue(self, game="domemo", players=2, **fields):
+        await self.insist("queue", game=game, players=players, **fields)
+
+    async def matched(self, count=1):
+        """The match that this socket's `count`th matched ticket led to, once it has seen play start."""
+        found = await self.until(lambda: [each for each in self.messages("unqueued") if each.get("match")][count - 1 :])
+        assert found[0]["reason"] == "matched"
+        await self.view(found[0]["match"], lambda view: view["status"] != "waiting")
+        return found[0]["match"]
+
+    async def told(self, kind, **fields):
+        """The latest message of this type, once it has these fields."""
+
+        def wanted():
+            latest = self.messages(kind)[-1:]
+            return latest and fields.items() <= latest[0].items() and latest[0]
+
+        return await self.until(wanted)
 
     def action(self, match, move=None, **fields):
         """The signed fields of an `act`: by default this seat's first legal move in the latest view."""

@@ -1,23 +1,15 @@
 """Separate gateways, workers and bots, any of which may die, as may Redis and the links to it."""
 
 import asyncio
-import contextlib
 import shutil
 import signal
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.commands import Deployment
 from tests.support.playing import by_turn, make_moves, play_out, play_seat, play_until_dropped, start_match
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
-
-
-@pytest.fixture
-def deployment_on_own_redis(own_redis):
-    with contextlib.closing(Deployment(own_redis.url)) as deployment:
-        yield deployment
 
 
 async def matches_in_play(sockets, count=6):

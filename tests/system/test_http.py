@@ -32,3 +32,58 @@ async def test_an_unknown_match_is_not_found(hall, http, match):
     response = await http.get(f"{hall.url}/v1/matches/{match}")
     assert (response.status_code, response.json()["code"]) == (404, "unknown_match")
     assert 0 < len(response.json()["message"]) < 200
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("/v1/matches/00000000/stream", "unknown_match"),
+        ("/v1/matches/%00%FF/stream", "unknown_match"),
+        ("/v1/matches/00000000/replay", "unknown_match"),
+        ("/v1/matches?game=chess", "unknown_game"),
+        ("/v1/leaderboard/chess", "unknown_game"),
+        ("/v1/leaderboard/%7Bdomemo%7D:*", "unknown_game"),
+        ("/v1/games/chess/records", "unknown_game"),
+        ("/v1/players/nobody", "unknown_player"),
+        ("/v1/players/%7D%00%FF*", "unknown_player"),
+        (f"/v1/players/{'x' * 1000}/records", "unknown_player"),
+    ],
+    ids=lambda text: text[:30],
+)
+async def test_what_does_not_exist_is_not_found(hall, http, path, code):
+    response = await http.get(hall.url + path)
+    assert (response.status_code, response.json()["code"]) == (404, code)
+    assert 0 < len(response.json()["message"]) < 200
+
+
+async def test_a_bad_parameter_is_refused_by_name(hall, http, ann):
+    player = f"/v1/players/{ann.welcome['player']}"
+    paging = {
+        "limit": ["0", "101", "-1", "ten", "1.5", "²", "9" * 5000],
+        "cursor": ["?", "-1", "nan", "\0", "9" * 5000],
+    }
+    since = {"since": ["yesterday", "nan", "(1", "\0"]}
+    routes = {
+        "/v1/matches": paging | {"status": ["over", "<b>"]},
+        "/v1/leaderboard/domemo": paging | {"provisional": ["maybe"]},
+        player: paging,
+        f"{player}/records": since,
+        "/v1/games/domemo/records": since,
+    }
+    for path, parameters in routes.items():
+        for name, values in parameters.items():
+            for value in values:
+                response = await http.get(hall.url + path, params={name: value})
+                assert response.status_code == 400, (path, name, value[:20], response.text)
+                error = response.json()
+                assert error["code"] == "bad_message" and name in error["message"] and len(error["message"]) < 200
+
+
+@pytest.mark.parametrize("route", ["", "/records"])
+async def test_only_a_players_own_token_opens_their_page(hall, http, ann, bob, route):
+    url = f"{hall.url}/v1/players/{ann.welcome['player']}{route}"
+    for token in (bob.welcome["token"], ann.welcome["token"][:-1], "x"):
+        response = await http.get(url, headers={"Authorization": f"Bearer {token}"})
+        assert (response.status_code, response.json()["code"]) == (401, "bad_token")
+    asking = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "authorization"}
+    assert (await http.options(url, headers={"Origin": "https://example.org"} | asking)).status_code == 200

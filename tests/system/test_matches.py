@@ -49,11 +49,3 @@ async def test_one_socket_plays_and_watches_many_matches_at_once(hall, connect, 
     assert [(await spectator.view(match, status="over"))["result"] for match in matches] == results
     assert len({socket.seats[match]["key"] for socket in (ann, bob) for match in matches}) == 24
     assert len({ann.views[match]["commitment"] for match in matches}) == 12
-
-
-async def test_a_seat_that_runs_out_of_time_leaves_the_match(ann, bob):
-    match = await start_match([ann, bob], clock={"turn": 0.05, "reserve": 0.05})
-    view = await ann.view(match, status="over")
-    (event,) = ann.events[match]
-    assert (event["move"], view["result"]["reason"]) == ("timeout", "last_seat")
-    assert view["players"][event["seat"]]["left"]

@@ -1,31 +1,46 @@
-"""docs/protocol.md keeps up with the messages, and its example works."""
+"""docs/protocol.md and docs/http.md keep up with the messages and the routes, and the example works."""
 
 import ast
 import re
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from tests.support.processes import Process
 from tilehall_protocol.codecs import MESSAGES, REQUESTS
 from tilehall_protocol.errors import Code
-from tilehall_protocol.messages import Clocks, Event, Player, Result
+from tilehall_protocol.messages import Clocks, Event, Player, Rating, RematchOffer, Result
+from tilehall_protocol.pages import Leaderboard, Listing, MatchList, PastMatch, PlayerPage, Standing
 from tilehall_protocol.records import Record
+from tilehall_protocol.requests import ReactionName
+from tilehall_server.gateway.routes import application
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+REFERENCE, HTTP = ((DOCS / name).read_text(encoding="utf-8") for name in ("protocol.md", "http.md"))
 SECTIONS = {f"`{name}`": kind for name, kind in (REQUESTS | MESSAGES).items()} | {
     "Players": Player,
     "Events": Event,
     "Result": Result,
     "Clock": Clocks,
-    "Records": Record,
+    "Rating": Rating,
+    "Rematch offer": RematchOffer,
+}
+ANSWERS = {
+    "Match list": MatchList,
+    "Listing": Listing,
+    "Leaderboard": Leaderboard,
+    "Standing": Standing,
+    "Player's page": PlayerPage,
+    "Past match": PastMatch,
+    "Record": Record,
 }
 
 
-def listed_under(heading):
+def listed_under(heading, page=REFERENCE):
     """The names in the first column of the section's tables."""
-    section = REFERENCE.split(f"# {heading}\n")[1].split("\n#")[0]
+    section = page.split(f"# {heading}\n")[1].split("\n#")[0]
     return {name for cell in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE) for name in re.findall(r"\w+", cell)}
 
 
@@ -33,6 +48,23 @@ def listed_under(heading):
 def test_the_reference_lists_every_field_and_code(heading):
     codes = set(Code) if heading == "`error`" else set()
     assert listed_under(heading) == set(SECTIONS[heading].__struct_fields__) - {"id"} | codes
+
+
+def test_the_reference_lists_every_reaction():
+    (row,) = re.findall(r"^\| `reaction` \| (`.*)", REFERENCE, re.MULTILINE)
+    assert tuple(re.findall(r"`(\w+)`", row)) == get_args(ReactionName)
+
+
+@pytest.mark.parametrize("heading", ANSWERS)
+def test_the_http_page_lists_every_field(heading):
+    assert listed_under(heading, HTTP) == set(ANSWERS[heading].__struct_fields__)
+
+
+def test_the_http_page_lists_every_route():
+    served = {route.path for route in application(None).routes if route.path.startswith(("/v1/", "/healthz"))}
+    documented = set(re.findall(r"^\| `GET (\S+)` \|", HTTP, re.MULTILINE))
+    featured = {"/v1/matches/featured/stream"}
+    assert documented | {"/v1/ws"} == served | featured
 
 
 def test_the_references_client_finishes_a_match(hall):
