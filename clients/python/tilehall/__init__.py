@@ -3,10 +3,13 @@ It imports the protocol. Only `cli` may import the server."""
 
 from tilehall.bot import Bot
 from tilehall.client import Client
-from tilehall.errors import BotError, Closed, Unreachable
+from tilehall.errors import BotError, Closed, TicketEnded, Unreachable
 from tilehall.match import Match
+from tilehall.routes import Http
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.messages import Clocks, Event, Player, Result, View
+from tilehall_protocol.messages import Clocks, Event, Player, Rating, Reaction, RematchOffer, Result, View
+from tilehall_protocol.pages import GameInfo, Listing, PastMatch, PlayerPage, Standing
+from tilehall_protocol.records import Record
 from tilehall_protocol.requests import Clock
 
 __all__ = [
@@ -18,10 +21,21 @@ __all__ = [
     "Closed",
     "Code",
     "Event",
+    "GameInfo",
+    "Http",
+    "Listing",
     "Match",
+    "PastMatch",
     "Player",
+    "PlayerPage",
+    "Rating",
+    "Reaction",
+    "Record",
     "Refusal",
+    "RematchOffer",
     "Result",
+    "Standing",
+    "TicketEnded",
     "Unreachable",
     "View",
 ]

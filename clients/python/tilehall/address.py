@@ -1,4 +1,4 @@
-"""From a server's address, as people write it, to the URL of its websocket."""
+"""From a server's address, as people write it, to the URLs of its websocket and its routes."""
 
 import os
 from ipaddress import ip_address
@@ -29,6 +29,12 @@ def socket_url(server: str | None = None) -> str:
         )
     path = parts.path.rstrip("/").removesuffix(_SOCKET_PATH) + _SOCKET_PATH
     return parts._replace(scheme=_SCHEMES[parts.scheme], path=path, fragment="").geturl()
+
+
+def http_url(server: str | None = None) -> str:
+    """The URL under which the server's `/v1` routes lie. It takes what `socket_url` takes."""
+    parts = urlsplit(socket_url(server))
+    return parts._replace(scheme=parts.scheme.replace("ws", "http"), path=parts.path.removesuffix("/ws")).geturl()
 
 
 def is_local(url: str) -> bool:

@@ -1,31 +1,20 @@
 """A player's, or a spectator's, connection to a server."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing
 from typing import Self
-from weakref import WeakSet
 
 from tilehall.address import socket_url
-from tilehall.errors import Closed
+from tilehall.featured import FeaturedChannel
 from tilehall.feed import Feed
-from tilehall.link import LinkLost
+from tilehall.feeds import Feeds
 from tilehall.match import Match
-from tilehall.session import TRY_AGAIN, Session
-from tilehall.waiting import Changes, backoff
-from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.messages import Message, Ok, Seated, View
-from tilehall_protocol.requests import Clock, Create, Hello, Join, Leave, Watch
-
-
-@dataclass(eq=False)
-class _Opening:
-    """Only the reply to `create`, `join` or `watch` names the match, so what overtakes it is kept here."""
-
-    views: list[View] = field(default_factory=list)
-    finished: dict[str, Feed] = field(default_factory=dict)
+from tilehall.queueing import Queueing
+from tilehall.routes import Http
+from tilehall.session import Session
+from tilehall_protocol.messages import Message
+from tilehall_protocol.requests import FEATURED, Clock, Create, Hello, Join, Queue, Watch
 
 
 class Client:
@@ -53,12 +42,12 @@ class Client:
             on_message=self._receive,
             on_lost=self._interrupt,
             on_regained=self._resume,
-            on_end=self._end_all,
+            on_end=self._end,
         )
-        self._feeds: dict[str, Feed] = {}
-        self._openings: set[_Opening] = set()
-        self._errands: set[asyncio.Task[None]] = set()
-        self._seating = Changes()
+        self._feeds = Feeds(self._session)
+        self._queueing = Queueing(self._session)
+        self._featured = FeaturedChannel(self._session, self._feeds)
+        self.http = Http(self.url)
 
     async def __aenter__(self) -> Self:
         """Raises `Unreachable` if no server answers, and `Refusal` if it turns down the name or the token."""
@@ -73,9 +62,9 @@ class Client:
         try:
             await self._session.close()
         finally:
-            for errand in self._errands:
-                errand.cancel()
-            await asyncio.gather(*self._errands, return_exceptions=True)
+            for part in (self._queueing, self._featured, self._feeds):
+                await part.errands.close()
+            await self.http.close()
 
     @property
     def url(self) -> str:
@@ -100,6 +89,11 @@ class Client:
         """The secret that signs in as this player again."""
         return self._session.welcome.token if self._session.welcome else None
 
+    @property
+    def waiting(self) -> int | None:
+        """How many are in the queue that this client is in, itself included. None until the server has said."""
+        return self._queueing.waiting
+
     async def create(
         self,
         game: str,
@@ -108,159 +102,84 @@ class Client:
         bots: int = 0,
         open_hands: bool = False,
         clock: Clock | None = None,
+        listed: bool = False,
         nonce: str | None = None,
     ) -> Match:
         """Opens a room and takes a seat in it. House bots take `bots` of the others."""
-        nonce = secrets.token_urlsafe(16) if nonce is None else nonce
-        return await self._open(
-            Create(game=game, players=players, bots=bots, open_hands=open_hands, clock=clock, nonce=nonce)
+        request = Create(
+            game=game,
+            players=players,
+            bots=bots,
+            open_hands=open_hands,
+            clock=clock,
+            listed=listed,
+            nonce=_or_new(nonce),
         )
+        return self._match(await self._feeds.open(request))
 
     async def join(self, match: str) -> Match:
         """Takes a free seat, or returns to the player's own, even after the end."""
-        return await self._open(Join(match=match))
+        return self._match(await self._feeds.open(Join(match=match)))
 
     async def watch(self, match: str) -> Match:
-        return await self._open(Watch(match=match))
+        if match.strip().lower() == FEATURED:
+            raise ValueError("The featured channel is many matches. Use `async for match in client.featured()`.")
+        return self._match(await self._feeds.open(Watch(match=match)))
+
+    async def queue(
+        self,
+        game: str,
+        players: int = 2,
+        *,
+        bots_after: float | None = None,
+        allow_bots: bool = False,
+        on_waiting: Callable[[int], object] | None = None,
+        nonce: str | None = None,
+    ) -> Match:
+        """Waits for a rated match against strangers, and calls `on_waiting` with each new count of those waiting.
+
+        Raises `TicketEnded` after `unqueue`, or if the player queues again. Cancelling it leaves the queue too.
+        """
+        request = Queue(game=game, players=players, bots_after=bots_after, allow_bots=allow_bots, nonce=_or_new(nonce))
+        return self._match(await self._feeds.seat_in(await self._queueing.queue(request, on_waiting)))
+
+    async def unqueue(self) -> None:
+        """Ends the player's ticket, on any connection. If its table has already formed, `queue` returns the match."""
+        await self._queueing.unqueue()
 
     async def seats(self) -> AsyncIterator[Match]:
         """Each unfinished match in which the player has a seat, once, until the client closes: first those known
         already, then each new one, whether it was taken here or on another connection."""
-        given: WeakSet[Feed] = WeakSet()
+        async for feed in self._feeds.seats():
+            yield self._match(feed)
 
-        def next_seat() -> Feed | None:
-            return next((feed for feed in self._feeds.values() if _shows_seat(feed) and feed not in given), None)
+    async def featured(self) -> AsyncGenerator[Match, None]:
+        """The best live match, then each that follows it, until the client closes. It waits while none is live."""
+        async with aclosing(self._featured.follow()) as feeds:
+            async for feed in feeds:
+                yield self._match(feed)
 
-        while True:
-            await self._seating.until(lambda: self._session.failure or next_seat())
-            if feed := next_seat():
-                given.add(feed)
-                yield Match(feed, self._session, self._leave)
-            elif isinstance(self._session.failure, Closed):
-                return
-            elif self._session.failure:
-                raise self._session.failure
-
-    async def _open(self, request: Create | Join | Watch) -> Match:
-        opening, wants_seat = _Opening(), not isinstance(request, Watch)
-        self._openings.add(opening)
-        try:
-            reply = await self._session.request(request)
-        finally:
-            self._openings.discard(opening)
-        if self._session.failure:
-            raise self._session.failure
-        if not isinstance(reply, Ok) or reply.match is None:
-            raise Refusal(Code.BAD_MESSAGE, "The server's reply does not name the match.")
-        feed = opening.finished.get(reply.match) or self._feeds.get(reply.match)
-        if feed is None:
-            feed = self._feeds[reply.match] = Feed(reply.match)
-            for view in opening.views:
-                if view.match == feed.match and not wants_seat and not feed.over:
-                    self._show(feed, view)
-        feed.wants_seat |= wants_seat
-        await feed.until(lambda: _shows_seat(feed) if wants_seat else feed.view)
-        return Match(feed, self._session, self._leave)
-
-    async def _leave(self, feed: Feed) -> None:
-        feed.leaving = True
-        try:
-            await self._session.request(Leave(match=feed.match))
-        except BaseException as error:
-            # A repeated request finds the seat gone, or the room with it.
-            if not (isinstance(error, Refusal) and error.code in (Code.NOT_SEATED, Code.UNKNOWN_MATCH)):
-                if not (feed.current or feed.over or feed.failure):
-                    self._start(self._fetch(feed))
-                raise
-        finally:
-            feed.leaving = False
-        self._end(feed, Closed(f"This client has left match {feed.match}."))
+    def _match(self, feed: Feed) -> Match:
+        return Match(feed, self._session, self._feeds)
 
     def _receive(self, message: Message) -> None:
-        if self._session.failure:
-            return
-        if isinstance(message, Seated):
-            self._feeds.setdefault(message.match, Feed(message.match)).take_seat(message)
-        elif isinstance(message, View):
-            if feed := self._feeds.get(message.match):
-                self._show(feed, message)
-            elif message.seat is None:
-                for opening in self._openings:
-                    opening.views.append(message)
-
-    def _show(self, feed: Feed, view: View) -> None:
-        showed_seat = _shows_seat(feed)
-        if not feed.take_view(view):
-            self._start(self._fetch(feed))
-        elif feed.over:
-            del self._feeds[feed.match]
-            for opening in self._openings:
-                opening.finished[feed.match] = feed
-            self._start(self._unsubscribe(feed.match))
-        elif not showed_seat:
-            self._seating.announce()
+        if not self._session.failure:
+            for part in (self._feeds, self._queueing, self._featured):
+                part.receive(message)
 
     def _interrupt(self, store_went_back: bool) -> None:
-        for errand in self._errands:
-            errand.cancel()
-        for feed in self._feeds.values():
-            feed.interrupt(forget=store_went_back)
+        self._feeds.interrupt(store_went_back)
+        self._queueing.interrupt()
+        self._featured.interrupt()
 
     def _resume(self, coming: list[str]) -> None:
-        for match in self._feeds.keys() - coming:
-            # A join would take back the very seat that is being given up.
-            if not self._feeds[match].leaving:
-                self._start(self._fetch(self._feeds[match]))
+        self._feeds.resume(coming)
+        self._featured.resume()
 
-    async def _fetch(self, feed: Feed) -> None:
-        """Asks for the whole view again. A seat's match that ended meanwhile answers with its result."""
-        for pause in backoff():
-            try:
-                if _shows_seat(feed) and feed.view and feed.view.status == "waiting":
-                    await self._check_seat(feed)
-                await self._session.request(Join(match=feed.match) if feed.wants_seat else Watch(match=feed.match))
-                return
-            except Closed:
-                return
-            except Refusal as refusal:
-                if refusal.code not in TRY_AGAIN:
-                    self._end(feed, refusal)
-                    return
-            await asyncio.sleep(pause)
-
-    async def _check_seat(self, feed: Feed) -> None:
-        """The player may have left the room on another connection, and a join would then seat them again unasked."""
-        feed.outside_view = None
-        await self._session.request(Watch(match=feed.match))
-        await feed.until(lambda: feed.outside_view or feed.current)
-        view = None if feed.current else feed.outside_view
-        if view and not any(occupant and occupant.player == self.player for occupant in view.players):
-            self._start(self._unsubscribe(feed.match))
-            raise Refusal(Code.NOT_SEATED, f"You no longer have a seat in match {feed.match}.")
-
-    async def _unsubscribe(self, match: str) -> None:
-        """Lets the gateway forget a match that this client has done with."""
-        with suppress(Refusal, LinkLost):
-            if self._session.connected and match not in self._feeds:
-                await (await self._session.link()).request(Leave(match=match))
-
-    def _start(self, errand: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(errand)
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
-
-    def _end(self, feed: Feed, failure: Exception) -> None:
-        feed.fail(failure)
-        if self._feeds.get(feed.match) is feed:
-            del self._feeds[feed.match]
-
-    def _end_all(self, failure: Exception) -> None:
-        for errand in self._errands:
-            errand.cancel()
-        for feed in list(self._feeds.values()):
-            self._end(feed, failure)
-        self._seating.announce()
+    def _end(self, failure: Exception) -> None:
+        for part in (self._feeds, self._queueing, self._featured):
+            part.end(failure)
 
 
-def _shows_seat(feed: Feed) -> bool:
-    return feed.view is not None and feed.view.seat is not None
+def _or_new(nonce: str | None) -> str:
+    return secrets.token_urlsafe(16) if nonce is None else nonce

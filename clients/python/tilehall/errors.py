@@ -1,5 +1,6 @@
 """What can go wrong on the client's side. What the server turns down is a `Refusal`."""
 
+from tilehall_protocol.errors import quoted
 from tilehall_protocol.messages import View
 
 
@@ -9,6 +10,20 @@ class Unreachable(ConnectionError):
 
 class Closed(Exception):
     """The client is closed, or has left the match, so what was asked for will never come."""
+
+
+class TicketEnded(Exception):
+    """The player left the queue without a seat. `reason` is `cancelled`, or `replaced` if they queued again."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return {
+            "cancelled": "You left the queue before a table formed.",
+            "replaced": "You queued again, here or on another connection, and that ticket took this one's place.",
+        }.get(self.reason, f"The server ended your ticket: {quoted(self.reason)}.")
 
 
 class BotError(Exception):

@@ -1,11 +1,15 @@
 """What a client knows of one match. It does no I/O."""
 
+import time
+from collections import deque
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from tilehall.waiting import Changes
-from tilehall_protocol.messages import Event, Seated, View
+from tilehall_protocol.messages import Event, Reaction, Seated, View
+
+KEPT_REACTIONS = 64
 
 
 class Feed:
@@ -14,22 +18,36 @@ class Feed:
     def __init__(self, match: str) -> None:
         self.match = match
         self.view: View | None = None
+        self.view_came = 0.0
         self.current = False
         self.seated: Seated | None = None
         # A view that was not this seat's, which only serves to check who sits there.
         self.outside_view: View | None = None
         self.wants_seat = False
         self.leaving = False
+        self.holds = 0
+        self.reactions: deque[Reaction] = deque(maxlen=KEPT_REACTIONS)
+        self.reaction_count = 0
         self.failure: Exception | None = None
         # Counts, so that a waiting task can tell that one of these happened even if all looks the same again.
         self.breaks = 0
         self.rewinds = 0
+        self._ratings_overdue = False
         self._history: list[Event] = []
         self._changes = Changes()
 
     @property
     def over(self) -> bool:
         return self.view is not None and self.view.status == "over"
+
+    @property
+    def settled(self) -> bool:
+        """Whether the match is over, and its change of ratings is either shown or no longer awaited."""
+        return self.over and bool(self._ratings_overdue or self.failure or (self.view and self.view.settled))
+
+    @property
+    def shows_seat(self) -> bool:
+        return self.view is not None and self.view.seat is not None
 
     def take_seat(self, seated: Seated) -> None:
         if self.view and self.view.seat != seated.seat:
@@ -52,9 +70,20 @@ class Feed:
             self.rewinds += 1
         self._history[view.events_from :] = view.events
         self.view = replace(view, events=list(self._history), events_from=0)
+        self.view_came = time.monotonic()
+        self._ratings_overdue &= self.over
         self.current = True
         self._changes.announce()
         return True
+
+    def take_reaction(self, reaction: Reaction) -> None:
+        self.reactions.append(reaction)
+        self.reaction_count += 1
+        self._changes.announce()
+
+    def give_up_on_ratings(self) -> None:
+        self._ratings_overdue = self.over
+        self._changes.announce()
 
     def interrupt(self, *, forget: bool = False) -> None:
         """Nothing is to be chosen or sent until a whole view has come again."""
@@ -71,4 +100,16 @@ class Feed:
         """Waits for the condition, or for the end of the match. Raises the failure, if that comes first."""
         await self._changes.until(lambda: condition() or self.over or self.failure)
         if self.failure and not self.over:
+            raise self.failure
+
+    async def until_settled(self, condition: Callable[[], object] = lambda: False) -> None:
+        """As `until`, but it waits on from the end of the match to the change of ratings."""
+        await self._changes.until(lambda: condition() or self.settled or self.failure)
+        if self.failure and not self.over:
+            raise self.failure
+
+    async def outlast(self, condition: Callable[[], object]) -> None:
+        """Waits for the condition, even after the end. The feed must be held, or nothing more would come."""
+        await self._changes.until(lambda: condition() or self.failure)
+        if self.failure and not condition():
             raise self.failure

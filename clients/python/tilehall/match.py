@@ -1,26 +1,30 @@
 """A match that a client plays or watches."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import suppress
 
+from tilehall import aftermath
 from tilehall.errors import Closed
 from tilehall.feed import Feed
+from tilehall.feeds import Feeds
 from tilehall.link import LinkLost
 from tilehall.session import TRY_AGAIN, Session
 from tilehall.waiting import backoff
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.messages import Result, View
-from tilehall_protocol.requests import Act, Join
+from tilehall_protocol.messages import Reaction, RematchOffer, Result, View
+from tilehall_protocol.requests import Act, Fill, Join, React, ReactionName
 from tilehall_protocol.signing import sign
 
 
 class Match:
-    """Comes from `Client.create`, `join`, `watch` or `seats`, and stays valid across reconnections."""
+    """Comes from a `Client`, and stays valid across reconnections."""
 
-    def __init__(self, feed: Feed, session: Session, leave: Callable[[Feed], Awaitable[None]]) -> None:
+    def __init__(self, feed: Feed, session: Session, feeds: Feeds) -> None:
         self._feed = feed
         self._session = session
-        self._leave = leave
+        self._feeds = feeds
 
     def __repr__(self) -> str:
         return f"<Match {self.id}: {self.game}, {self.view.status}, seat {self.seat}>"
@@ -44,6 +48,20 @@ class Match:
         assert self._feed.view
         return self._feed.view
 
+    @property
+    def time_left(self) -> float | None:
+        """The seconds that the seat to move has now, reserve included. None with no clock, or unless playing."""
+        clock = self.view.clock
+        if clock is None or clock.left is None:
+            return None
+        return max(0.0, clock.left - (time.monotonic() - self._feed.view_came))
+
+    @property
+    def rating_change(self) -> int | None:
+        """What this match did to the player's rating. None until it has been counted, and if it does not count."""
+        player = None if self.seat is None else self.view.players[self.seat]
+        return player.rating.change if player and player.rating else None
+
     async def __aiter__(self) -> AsyncIterator[View]:
         """The latest view, then each new one, up to the last. A slow reader skips views, but never an event."""
         view: View | None = None
@@ -51,13 +69,16 @@ class Match:
         def is_new() -> bool:
             return self.view is not view
 
-        while view is None or view.status != "over":
+        settled = False
+        while not settled:
             try:
-                await self._feed.until(is_new)
+                await self._feed.until_settled(is_new)
             except Closed:
                 return
-            view = self.view
-            yield view
+            settled = self._feed.settled
+            if is_new():
+                view = self.view
+                yield view
 
     async def turn(self) -> View | None:
         """Waits until this seat is to move, and returns the view. Returns None once the match is over."""
@@ -66,8 +87,8 @@ class Match:
         return None if self._feed.over else self.view
 
     async def result(self) -> Result:
-        """Waits for the end of the match."""
-        await self._feed.until(lambda: self.view.result)
+        """Waits for the end of the match, and a while longer for `rating_change` if the match is rated."""
+        await self._feed.until_settled()
         assert self.view.result
         return self.view.result
 
@@ -102,8 +123,33 @@ class Match:
 
     async def leave(self) -> None:
         """Gives up the seat before play starts, or stops watching."""
-        if not self._feed.over and not self._feed.failure:
-            await self._leave(self._feed)
+        await self._feeds.leave(self._feed)
+
+    async def fill(self) -> None:
+        """As the host, gives the free seats to house bots. It returns once `self.view` shows that play has begun."""
+        self._require_seat()
+        await self._session.request(Fill(match=self.id))
+        await self._feed.until(lambda: self.view.status != "waiting")
+
+    async def react(self, reaction: ReactionName) -> None:
+        """Sends a reaction at most once: one that is lost with the link is not worth showing twice."""
+        self._require_seat()
+        with suppress(LinkLost):
+            await (await self._session.link()).request(React(match=self.id, reaction=reaction))
+
+    def reactions(self, linger: float = 10.0) -> AsyncGenerator[Reaction, None]:
+        """Each reaction from this call on, the player's own too, until `linger` seconds after the end."""
+        return aftermath.reactions(self._feeds, self._feed, self._feed.reaction_count, linger)
+
+    async def rematch(self) -> "Match":
+        """Asks to play this table again, and waits until all have. Cancelling it takes the offer back."""
+        self._require_seat()
+        match = await aftermath.rematch(self._session, self._feeds, self._feed)
+        return Match(await self._feeds.seat_in(match), self._session, self._feeds)
+
+    def rematch_offers(self) -> AsyncGenerator[RematchOffer, None]:
+        """Who has asked for a rematch, each time that it changes, up to the offer that names the new match."""
+        return aftermath.offers(self._feeds, self._feed)
 
     def _require_seat(self) -> int:
         if self.seat is None:

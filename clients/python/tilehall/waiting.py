@@ -1,8 +1,8 @@
-"""Two ways to wait: for a condition, and before trying again."""
+"""Ways to wait: for a condition, in the background, and before trying again."""
 
 import asyncio
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 
 
 class Changes:
@@ -18,6 +18,27 @@ class Changes:
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
             await self._next.wait()
+
+
+class Errands:
+    """Tasks that run behind the caller's back, kept so that they can be stopped."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, errand: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(errand)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def close(self) -> None:
+        self.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
 
 def backoff(first: float = 0.1, longest: float = 5.0) -> Iterator[float]:
