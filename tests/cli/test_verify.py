@@ -1,5 +1,6 @@
 import gzip
 import json
+import sys
 import tracemalloc
 
 import msgspec
@@ -31,6 +32,7 @@ LAYOUTS = {
     "pretty array": json.dumps(RECORDS, indent=2),
     "pretty with sorted keys": "\n".join(json.dumps(record, indent=4, sort_keys=True) for record in RECORDS),
     "whole numbers and no nulls": EXPORT.replace(".0,", ",").replace(',"level":null', ""),
+    "whole numbers with points": json.dumps(json.loads(json.dumps(RECORDS), parse_int=float)),
     "gzip": gzip.compress(EXPORT.encode("utf-16")),
     "joined gzips": b"".join(gzip.compress(line.encode()) for line in LINES),
 }
@@ -59,6 +61,7 @@ def test_one_record_is_described_with_what_to_compare(run):
         ({"result": {"ranks": [1, 1, 1], "reason": "out"}}, "The record says 'out' with ranks [1, 1, 1], but"),
         ({"moves": RECORDS[1]["moves"][1:]}, "Move 1 is numbered 2."),
         ({"moves": [{"seq": "1"}]}, "The record is malformed: Expected `int`, got `str` - at `$.moves[0].seq`."),
+        ({"started": 1e300}, "The record does not match its digest."),
         ({"format": 2, "moves": 0}, "The record has format 2"),
     ],
 )
@@ -141,6 +144,11 @@ def test_a_long_array_on_one_line_is_read_in_bounded_memory(tmp_path):
     finally:
         tracemalloc.stop()
     assert count == 400 and peak < 12_000_000
+
+
+def test_a_closed_standard_input_is_explained(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert [str(entry.content) for entry in entries("-")] == ["It is closed."]
 
 
 def test_lines_are_counted_through_a_long_input(run):

@@ -52,7 +52,7 @@ def _record(part: Part) -> Record:
     if part.fault is not None:
         raise Unreadable(part.fault)
     try:
-        fields = msgspec.json.decode(part.text.encode())
+        fields = msgspec.json.Decoder(float_hook=_number).decode(part.text.encode())
     except UnicodeEncodeError:
         raise Unreadable("This is not UTF-8 or UTF-16 text. Save it again as UTF-8.") from None
     except RecursionError:
@@ -68,6 +68,12 @@ def _record(part: Part) -> Record:
         return msgspec.convert(fields, Record)
     except msgspec.ValidationError as error:
         raise BadRecord(f"The record is malformed: {error}.") from None
+
+
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some tools write the seat 1 as 1.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _what_else(fields: dict[str, Any]) -> str:

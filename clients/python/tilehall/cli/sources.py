@@ -58,6 +58,8 @@ def _url(source: str) -> str | None:
 def _read(source: str) -> Iterator[bytes]:
     try:
         if source == "-":
+            if sys.stdin is None:
+                raise Unreadable("It is closed.")
             yield from iter(lambda: sys.stdin.buffer.read(_PIECE), b"")
         else:
             with Path(source).open("rb") as file:
