@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from tilehall_protocol.requests import Act, Create
+from tilehall_protocol.messages import Rating
+from tilehall_protocol.requests import Act, Clock, Create
 
 
 class Person(Struct, frozen=True):
@@ -11,6 +12,14 @@ class Person(Struct, frozen=True):
     id: str
     name: str
     bot: bool
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    """Who is to have a seat: a person, or else a house bot of some `level`."""
+
+    person: Person | None = None
+    level: str | None = None
+    rating: Rating | None = None
 
 
 class Command(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -26,12 +35,48 @@ class Open(Command, frozen=True):
     bots_ready: bool
 
 
+class Deal(Command, frozen=True):
+    """Starts a match with every seat taken at once: a table from the queue, or a rematch. `origin` is as in `Open`."""
+
+    origin: str
+    game: str
+    entrants: list[Entrant]
+    clock: Clock | None
+    listed: bool
+    rated: bool = False
+    open_hands: bool = False
+    host: str | None = None
+
+
 class Sit(Command, frozen=True):
     person: Person
 
 
 class Stand(Command, frozen=True):
     player: str
+
+
+class SeatBots(Command, frozen=True):
+    player: str
+    bots_ready: bool
+
+
+class Again(Command, frozen=True):
+    """Asks for a rematch."""
+
+    player: str
+    bots_ready: bool
+
+
+class Gesture(Command, frozen=True):
+    player: str
+    reaction: str
+
+
+class Rate(Command, frozen=True):
+    """Says how the result moved each seat's rating."""
+
+    changes: list[int]
 
 
 class Play(Command, frozen=True):
@@ -53,12 +98,55 @@ class Peek(Command, frozen=True):
     """Asks for the spectator's view, once."""
 
 
+class Replay(Command, frozen=True):
+    """Asks for every view of a finished match."""
+
+    seat: int | None
+    all_tiles: bool
+
+
+class Enter(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Puts a ticket in the lobby. Its gateway knows it by `number`, and no `key` ever leads to two seats.
+
+    `waited` is in ms, and is set when a gateway enters a ticket again because the lobby may have lost it.
+    """
+
+    number: int
+    key: str
+    person: Person
+    rating: Rating
+    game: str
+    players: int
+    bots_after: float | None = None
+    allow_bots: bool = False
+    waited: int = 0
+
+
+class Withdraw(Struct, frozen=True, tag=True):
+    """Ends this gateway's ticket of that `number`, or with None the player's ticket, whoever holds it."""
+
+    player: str
+    number: int | None
+
+
+class Retain(Struct, frozen=True, tag=True):
+    """Ends all this gateway's tickets but these."""
+
+    numbers: list[int]
+
+
+class Here(Struct, frozen=True, tag=True):
+    """Answers a roll call: every ticket that this gateway has not withdrawn still has its socket."""
+
+    bots_ready: bool
+
+
 class Gone(Struct, frozen=True, tag=True):
     """The gateway that this batch names has stopped, and its sockets with it."""
 
 
-MatchCommand = Open | Sit | Stand | Play | Follow | Peek
-AnyCommand = MatchCommand | Gone
+MatchCommand = Open | Deal | Sit | Stand | SeatBots | Again | Gesture | Rate | Play | Follow | Peek | Replay
+AnyCommand = MatchCommand | Enter | Withdraw | Retain | Here | Gone
 
 
 class Batch(Struct, frozen=True, array_like=True):

@@ -5,6 +5,9 @@ Effects wait in the partition's outbox, so their shapes are a stored format. A c
 
 from msgspec import Struct
 
+from tilehall_protocol.pages import Listing
+from tilehall_server.commands import Deal, Entrant
+
 
 class Effect(Struct, frozen=True, tag=True, omit_defaults=True):
     match: str
@@ -32,4 +35,41 @@ class HouseSeatFreed(Effect, frozen=True):
     player: str
 
 
-AnyEffect = SeatTaken | SeatFreed | HouseSeatTaken | HouseSeatFreed
+class TableFormed(Effect, frozen=True):
+    deal: Deal
+
+
+class Listed(Effect, frozen=True):
+    """A listed match has changed. More `merit` puts it higher in the lists."""
+
+    listing: Listing
+    merit: int
+
+
+class Unlisted(Effect, frozen=True):
+    game: str
+
+
+class Recorded(Effect, frozen=True):
+    """The match has a record, from `ended` until `expires`, in Unix ms. `players` leaves the house bots out."""
+
+    game: str
+    players: list[str]
+    listed: bool
+    ended: int
+    expires: int
+
+
+class Ranked(Effect, frozen=True):
+    """A rated match has a result. Seats with the same number in `sides` played as a team."""
+
+    game: str
+    entrants: list[Entrant]
+    ranks: list[int]
+    sides: list[int]
+    expires: int
+
+
+AnyEffect = (
+    SeatTaken | SeatFreed | HouseSeatTaken | HouseSeatFreed | TableFormed | Listed | Unlisted | Recorded | Ranked
+)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tilehall_protocol.messages import View
+from tilehall_protocol.messages import Reaction, View
 
 # Refuses an `Open` whose id belongs to another match. It never reaches a client.
 ID_TAKEN = "id_taken"
@@ -13,12 +13,13 @@ class Notice(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Reply(Notice, frozen=True):
-    """The outcome of a command, which succeeded if there is no `code`."""
+    """The outcome of a command, which succeeded if there is no `code`. `body` is JSON for an HTTP route."""
 
     number: int
     code: str | None = None
     message: str = ""
     view: View | None = None
+    body: bytes = b""
 
 
 class Update(Notice, frozen=True):
@@ -34,6 +35,11 @@ class Snapshot(Notice, frozen=True):
     player: str | None
     view: View
     key: str | None
+
+
+class Reacted(Notice, frozen=True):
+    player: str | None
+    reaction: Reaction
 
 
 class Ended(Notice, frozen=True):
@@ -56,4 +62,20 @@ class SeatNews(Notice, frozen=True):
     match: str
 
 
-AnyNotice = Reply | Update | Snapshot | Ended | Forgotten | SeatNews
+class RollCall(Notice, frozen=True):
+    """The lobby is about to form tables, from the tickets of those gateways that answer."""
+
+
+class PoolSize(Notice, frozen=True):
+    game: str
+    players: int
+    waiting: int
+
+
+class TicketEnded(Notice, frozen=True):
+    number: int
+    reason: str
+    match: str | None = None
+
+
+AnyNotice = Reply | Update | Snapshot | Reacted | Ended | Forgotten | SeatNews | RollCall | PoolSize | TicketEnded

@@ -85,6 +85,15 @@ class Feed:
         self._events, self._key, self.synced = list(snapshot.events), key, True
         self._show(snapshot)
 
+    def pass_on(self, message: AnyMessage) -> None:
+        """Sends something that need not arrive, to those who have a view and are keeping up."""
+        packed: dict[Pack, bytes] = {}
+        for subscriber, shown in list(self.subscribers.items()):
+            if shown.rev and subscriber.ready:
+                if subscriber.pack not in packed:
+                    packed[subscriber.pack] = subscriber.pack(message)
+                subscriber.write(packed[subscriber.pack])
+
     def catch_up(self, subscriber: Subscriber) -> None:
         if self.view is None or not self.synced or subscriber not in self.subscribers:
             return

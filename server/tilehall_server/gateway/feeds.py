@@ -7,7 +7,7 @@ from tilehall_protocol.errors import Code, Refusal
 from tilehall_server.commands import Follow
 from tilehall_server.gateway.feed import Feed, Shown, Subscriber
 from tilehall_server.gateway.relay import Relay
-from tilehall_server.notices import Ended, Snapshot, Update
+from tilehall_server.notices import Ended, Reacted, Snapshot, Update
 from tilehall_server.store import Store
 
 ASK_AGAIN_SECONDS = 2.0
@@ -69,6 +69,10 @@ class Feeds:
             return
         self._settle(feed)
         feed.reset(notice.view, notice.key)
+
+    def reacted(self, notice: Reacted) -> None:
+        if feed := self._feeds.get((notice.reaction.match, notice.player)):
+            feed.pass_on(notice.reaction)
 
     def ended(self, notice: Ended) -> None:
         feed = self._feeds.get((notice.match, notice.player))

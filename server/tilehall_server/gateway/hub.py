@@ -8,11 +8,27 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from tilehall_server.commands import Batch, Gone, MatchCommand
+from tilehall_server.gateway.catalogue import Catalogue
+from tilehall_server.gateway.featured import FeaturedChannel
 from tilehall_server.gateway.feeds import Feeds
 from tilehall_server.gateway.link import Link
+from tilehall_server.gateway.neighbours import Neighbours
 from tilehall_server.gateway.relay import ANSWER_SECONDS, OnReply, Relay
-from tilehall_server.gateway.screen import Screen
-from tilehall_server.notices import AnyNotice, Ended, Forgotten, Reply, SeatNews, Snapshot, Update
+from tilehall_server.gateway.screen import Outlet, Screen
+from tilehall_server.gateway.tickets import Tickets
+from tilehall_server.notices import (
+    AnyNotice,
+    Ended,
+    Forgotten,
+    PoolSize,
+    Reacted,
+    Reply,
+    RollCall,
+    SeatNews,
+    Snapshot,
+    TicketEnded,
+    Update,
+)
 from tilehall_server.store import Store, StoreDown
 from tilehall_server.store.channels import NEWS
 from tilehall_server.store.roster import BEAT, Role, process_name
@@ -25,8 +41,13 @@ class Hub:
         self.store = store
         self.tasks = Tasks()
         self.links: set[Link] = set()
-        self._relay = Relay(self.name, self.tasks, self._resync)
+        self.streams: set[Outlet] = set()
+        self.neighbours = Neighbours(store.roster, self.name)
+        self.catalogue = Catalogue(store.roster)
+        self._relay = Relay(self.name, self.tasks, self._resync_soon, self.neighbours.require_worker)
         self.feeds = Feeds(store, self._relay)
+        self.tickets = Tickets(store.lobby, self._relay)
+        self.featured = FeaturedChannel(store.listings)
         self._screens: dict[str, list[Screen]] = {}
         self._lossy: set[str] = set()
         self._listening = asyncio.Event()
@@ -34,10 +55,11 @@ class Hub:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         try:
-            await self.store.roster.beat(Role.GATEWAY, self.name)
+            await self.neighbours.beat()
             self.tasks.start(self.store.channels.listen_as_gateway(self.name, self))
             self.tasks.start(self._keep_beating())
             self.tasks.start(self._keep_tidy())
+            self.tasks.start(self.featured.run())
             await wait_for_event(self._listening, ANSWER_SECONDS)
             yield
         finally:
@@ -49,7 +71,7 @@ class Hub:
 
     async def can_serve(self) -> bool:
         try:
-            return self._hears_all() and bool((await self.store.roster.census()).workers)
+            return self._hears_all() and bool((await self.neighbours.look()).workers)
         except StoreDown:
             return False
 
@@ -72,7 +94,7 @@ class Hub:
         if source == NEWS:
             self.tasks.start(self._find_missed_seats())
         else:
-            self.feeds.resync(source)
+            self._resync(source)
         if self._hears_all():
             self._listening.set()
 
@@ -89,8 +111,16 @@ class Hub:
                     self.feeds.ended(notice)
                 case SeatNews():
                     self._announce(notice.player, notice.match)
+                case Reacted():
+                    self.feeds.reacted(notice)
                 case Forgotten():
-                    self.feeds.resync(source)
+                    self._resync(source)
+                case TicketEnded():
+                    self.tickets.ended(notice)
+                case PoolSize():
+                    self.tickets.resized(notice)
+                case RollCall() if source not in self._lossy:  # or we would vouch for tickets that we had withdrawn
+                    self.tickets.answer_roll(self.neighbours.bots_seen)
 
     def deafened(self) -> None:
         self._relay.tuned.clear()
@@ -100,6 +130,9 @@ class Hub:
         return len(self._relay.tuned) > len(self.store.partitions)
 
     def _resync(self, partition: str) -> None:
+        self.tickets.resync() if partition == self.store.lobby.name else self.feeds.resync(partition)
+
+    def _resync_soon(self, partition: str) -> None:
         """Later, not now: Redis has only just failed, and asking again at once would spin."""
         self._lossy.add(partition)
 
@@ -124,7 +157,7 @@ class Hub:
         while True:
             await asyncio.sleep(BEAT)
             with suppress(StoreDown):
-                await self.store.roster.beat(Role.GATEWAY, self.name)
+                await self.neighbours.beat()
 
     async def _keep_tidy(self) -> None:
         for tick in itertools.count():
@@ -132,9 +165,10 @@ class Hub:
             now = time.monotonic()
             self._relay.give_up(now)
             while self._lossy:
-                self.feeds.resync(self._lossy.pop())
+                self._resync(self._lossy.pop())
             if tick % 2 == 0:
                 self.feeds.tidy()
+                self.tickets.tidy()
             if tick % 10 == 0:
                 for link in list(self.links):
                     link.check_pulse(now)

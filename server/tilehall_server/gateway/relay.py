@@ -3,12 +3,11 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_server.commands import AnyCommand, Batch
 from tilehall_server.notices import Reply
-from tilehall_server.store import StoreDown
 from tilehall_server.store.partitions import Partition
 from tilehall_server.tasks import Tasks
 
@@ -22,11 +21,14 @@ OnReply = Callable[[Reply], None]
 class Relay:
     """Each partition has one write in flight. What arrives meanwhile goes in the next, so batches grow with load."""
 
-    def __init__(self, gateway: str, tasks: Tasks, on_loss: Callable[[str], None]) -> None:
+    def __init__(
+        self, gateway: str, tasks: Tasks, on_loss: Callable[[str], None], before_post: Callable[[], Awaitable[None]]
+    ) -> None:
         self.tuned: set[str] = set()
         self._gateway = gateway
         self._tasks = tasks
         self._on_loss = on_loss
+        self._before_post = before_post
         self._numbers = itertools.count(1)
         self._waiting: dict[int, tuple[float, OnReply]] = {}
         self._queues: dict[Partition, list[tuple[int, AnyCommand]]] = {}
@@ -71,12 +73,13 @@ class Relay:
         queue = self._queues[partition]
         try:
             while queue:
+                await self._before_post()
                 await partition.post(Batch(self._gateway, commands := queue[:BATCH_LIMIT]))
                 del queue[: len(commands)]
-        except StoreDown as down:
+        except Refusal as refusal:
             del self._queues[partition]
             for number, _ in queue:
-                self._fail(number, down.message)
+                self._fail(number, refusal.message)
             self._on_loss(partition.name)
         finally:
             if self._queues.get(partition) is queue:

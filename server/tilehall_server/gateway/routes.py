@@ -1,7 +1,7 @@
 """The HTTP routes. Every error is `{code, message}`, as on the websocket."""
 
+import re
 from http import HTTPStatus
-from typing import Any
 
 import msgspec
 from starlette.applications import Starlette
@@ -14,18 +14,23 @@ from starlette.routing import Route
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.ids import match_id
-from tilehall_server.commands import Peek
+from tilehall_server.commands import Peek, Replay
+from tilehall_server.gateway import lists
+from tilehall_server.gateway.answers import bad_parameter, hub_of, json_response
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import PATH
+from tilehall_server.gateway.streams import stream
 
 _STATUS: dict[str, int] = {
     Code.BAD_MESSAGE: 400,
+    Code.BAD_TOKEN: 401,
     Code.UNKNOWN_GAME: 404,
     Code.UNKNOWN_MATCH: 404,
+    Code.UNKNOWN_PLAYER: 404,
+    Code.NOT_OVER: 409,
     Code.RATE_LIMITED: 429,
     Code.UNAVAILABLE: 503,
 }
-_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 def application(hub: Hub) -> Starlette:
@@ -33,11 +38,18 @@ def application(hub: Hub) -> Starlette:
         routes=[
             Route("/healthz", health),
             Route("/v1/games", games),
+            Route("/v1/games/{game}/records", lists.game_records),
+            Route("/v1/matches", lists.matches),
             Route("/v1/matches/{match}", match),
+            Route("/v1/matches/{match}/stream", stream),
+            Route("/v1/matches/{match}/replay", replay),
+            Route("/v1/leaderboard/{game}", lists.leaderboard),
+            Route("/v1/players/{player}", lists.player),
+            Route("/v1/players/{player}/records", lists.player_records),
             Route(PATH, not_upgraded),
         ],
-        # Any page may read these routes, because none of them takes a credential.
-        middleware=[Middleware(CORSMiddleware, allow_origins=["*"])],
+        # Any page may read these routes, because none of them takes a cookie.
+        middleware=[Middleware(CORSMiddleware, allow_origins=["*"], allow_headers=["Authorization", "Last-Event-ID"])],
         exception_handlers={Refusal: _refused, HTTPException: _not_routed},
     )
     app.state.hub = hub
@@ -45,51 +57,49 @@ def application(hub: Hub) -> Starlette:
 
 
 async def health(request: Request) -> Response:
-    if not await _hub(request).can_serve():
+    if not await hub_of(request).can_serve():
         raise Refusal(Code.UNAVAILABLE, "This gateway cannot reach Redis, or no worker is running.")
-    return _json({"status": "ok"})
+    return json_response({"status": "ok"})
 
 
 async def games(request: Request) -> Response:
-    catalogue = await _hub(request).store.roster.games()
-    if catalogue is None:
-        raise Refusal(Code.UNAVAILABLE, "No worker is running, so there is nothing to play yet.")
-    return _json(msgspec.Raw(catalogue))
+    return json_response(await hub_of(request).catalogue.games())
 
 
 async def match(request: Request) -> Response:
-    hub, name = _hub(request), match_id(request.path_params["match"])
-    partition = hub.store.partition_of(name)
-    record = await partition.record(name)
+    hub, name = hub_of(request), match_id(request.path_params["match"])
+    record = await hub.store.archive.record(name)
     if record is None:
         view = (await hub.request(Peek(name))).view
-        if view is None or view.status != "over" or (record := await partition.record(name)) is None:
-            return _json(view)
-    return _json({"status": "over", **msgspec.json.decode(record)})
+        if view is None or view.status != "over" or (record := await hub.store.archive.record(name)) is None:
+            return json_response(view)
+    return json_response({"status": "over", **msgspec.json.decode(record)})
+
+
+async def replay(request: Request) -> Response:
+    name, seat = match_id(request.path_params["match"]), request.query_params.get("seat") or "spectator"
+    if not re.fullmatch(r"[0-9]{1,3}|spectator|all", seat):
+        raise bad_parameter("seat", seat, "a seat's number, spectator or all")
+    reply = await hub_of(request).request(Replay(name, int(seat) if seat.isdigit() else None, seat == "all"))
+    return json_response(msgspec.Raw(reply.body))
 
 
 async def not_upgraded(_: Request) -> Response:
     message = "This is a websocket. If you asked for one, a proxy on the way dropped the Upgrade header."
-    return _json({"code": "upgrade_required", "message": message}, 426)
-
-
-def _hub(request: Request) -> Hub:
-    hub: Hub = request.app.state.hub
-    return hub
-
-
-def _json(body: Any, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(body), status, _HEADERS, "application/json")
+    return json_response({"code": "upgrade_required", "message": message}, 426)
 
 
 async def _refused(_: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
-    return _json({"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 500))
+    response = json_response({"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 500))
+    if refusal.code == Code.BAD_TOKEN:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 async def _not_routed(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     status = HTTPStatus(error.status_code)
-    response = _json({"code": status.name.lower(), "message": f"{status.description}."}, status)
+    response = json_response({"code": status.name.lower(), "message": f"{status.description}."}, status)
     response.headers.update(error.headers or {})
     return response

@@ -2,12 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Protocol
 
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.messages import Seated
+from tilehall_protocol.messages import AnyMessage, Featured, Seated, Unseated
 from tilehall_server.gateway.feed import Feed, Pack
 from tilehall_server.gateway.feeds import Feeds
-from tilehall_server.gateway.link import Link
 from tilehall_server.gateway.relay import ANSWER_SECONDS, NO_ANSWER
 
 REWOUND = 4001
@@ -15,10 +15,27 @@ REWOUND = 4001
 FINISHED_KEPT = 32
 
 
-class Screen:
-    __slots__ = ("_feeds", "_finished", "_held", "_link", "seats", "watches")
+class Outlet(Protocol):
+    """A websocket, or a stream of server-sent events."""
 
-    def __init__(self, link: Link, feeds: Feeds) -> None:
+    @property
+    def pack(self) -> Pack: ...
+
+    @property
+    def congested(self) -> bool: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def close(self, code: int, reason: str = "") -> None: ...
+
+
+class Screen:
+    """`featured` is the watch that is there only because the featured channel shows it."""
+
+    __slots__ = ("_feeds", "_finished", "_held", "_link", "featured", "seats", "watches")
+
+    def __init__(self, link: Outlet, feeds: Feeds) -> None:
+        self.featured: Feed | None = None
         self.seats: dict[str, Feed] = {}
         self.watches: dict[str, Feed] = {}
         self._link = link
@@ -31,18 +48,32 @@ class Screen:
         self.seats[match] = feed = self._feeds.subscribe(self, match, player)
         feed.catch_up(self)
 
-    async def watch(self, match: str) -> None:
+    async def watch(self, match: str, events_seen: int = 0) -> None:
         """Raises `Refusal` if there is no such match."""
         if match in self.seats:
             await self.wait_for([self.seats[match]], ANSWER_SECONDS)
         if match in self.seats:
             return
-        self.watches[match] = feed = self._feeds.subscribe(self, match, None)
-        feed.catch_up(self)
+        feed = self._start_watching(match, events_seen)
+        if feed is self.featured:
+            self.featured = None
         await self.wait_for([feed], ANSWER_SECONDS)
         if feed.view is None and match not in self.seats:
             self.drop(feed)
             raise feed.ending or Refusal(Code.UNAVAILABLE, NO_ANSWER)
+
+    def feature(self, match: str | None, events_seen: int = 0) -> None:
+        self.stop_featuring()
+        self.send(Featured(match))
+        if match is not None and match not in self.seats:
+            chosen = match in self.watches
+            feed = self._start_watching(match, events_seen)
+            self.featured = None if chosen else feed
+
+    def stop_featuring(self) -> None:
+        feed, self.featured = self.featured, None
+        if feed is not None:
+            self.drop(feed)
 
     async def wait_for(self, feeds: list[Feed], seconds: float) -> None:
         with suppress(TimeoutError):
@@ -78,10 +109,13 @@ class Screen:
     def write(self, data: bytes) -> None:
         self._link.write(data)
 
+    def send(self, message: AnyMessage) -> None:
+        self._link.write(self._link.pack(message))
+
     def seated(self, seat: Seated) -> None:
         if seat.match in self.watches:
             self.drop(self.watches[seat.match])
-        self.write(self.pack(seat))
+        self.send(seat)
 
     def finished(self, feed: Feed) -> None:
         if feed not in self._finished:
@@ -93,8 +127,15 @@ class Screen:
         roles = self.watches if feed.player is None else self.seats
         if roles.get(feed.match) is feed:
             del roles[feed.match]
+            if feed.view is not None and feed.ending is not None and feed.ending.code == Code.NOT_SEATED:
+                self.send(Unseated(feed.match))
         if feed in self._finished:
             self._finished.remove(feed)
 
     def rewound(self) -> None:
         self._link.close(REWOUND, "The store went back in time. Forget every match, and sign in again.")
+
+    def _start_watching(self, match: str, events_seen: int) -> Feed:
+        self.watches[match] = feed = self._feeds.subscribe(self, match, None, events_seen)
+        feed.catch_up(self)
+        return feed

@@ -44,4 +44,6 @@ async def serving(store: Store, listener: socket.socket) -> AsyncIterator[Hub]:
             yield hub
         finally:
             server.should_exit = True
+            for stream in hub.streams:
+                stream.close(0)
             await running

@@ -10,11 +10,25 @@ from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.ids import MATCH_ID_LENGTH, derive_id, match_id
 from tilehall_protocol.messages import Welcome
 from tilehall_protocol.names import clean_name
-from tilehall_protocol.requests import Create, Hello, Join, Leave, Watch
-from tilehall_server.commands import Open, Sit, Stand
+from tilehall_protocol.requests import (
+    FEATURED,
+    Create,
+    Fill,
+    Hello,
+    Join,
+    Leave,
+    Nonce,
+    Queue,
+    React,
+    Rematch,
+    Unqueue,
+    Watch,
+)
+from tilehall_server.commands import Again, Enter, Gesture, Open, SeatBots, Sit, Stand
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import Link
 from tilehall_server.gateway.screen import Screen
+from tilehall_server.gateway.tickets import Ticket
 from tilehall_server.notices import ID_TAKEN
 from tilehall_server.store import StoreDown
 from tilehall_server.store.players import Identity
@@ -24,30 +38,44 @@ WELCOME_WAIT_SECONDS = 2.0
 
 
 class Visitor:
-    __slots__ = ("_hub", "_identity", "_link", "screen")
+    __slots__ = ("_hub", "_identity", "_link", "_ticket", "screen")
 
     def __init__(self, hub: Hub, link: Link) -> None:
         self.screen = Screen(link, hub.feeds)
         self._hub = hub
         self._link = link
         self._identity: Identity | None = None
+        self._ticket: Ticket | None = None
 
-    async def obey(self, request: Hello | Create | Join | Leave | Watch) -> str | None:
+    async def obey(
+        self, request: Hello | Create | Join | Leave | Fill | Rematch | React | Queue | Unqueue | Watch
+    ) -> str | None:
         """The match for `ok` to name, if any. Raises `Refusal`."""
+        hub = self._hub
         match request:
             case Hello():
                 await self._hello(request)
-                return None
             case Create():
                 return await self._create(request, self.require_hello())
             case Join():
                 return await self._join(self.require_hello(), match_id(request.match))
             case Leave():
                 await self._leave(request)
-                return None
             case Watch():
-                await self.screen.watch(match := match_id(request.match))
-                return match
+                return await self._watch(request)
+            case Fill():
+                player = self.require_hello().person.id
+                await hub.request(SeatBots(match_id(request.match), player, await hub.neighbours.bots_ready()))
+            case Rematch():
+                await self._rematch(self.require_hello().person.id, match_id(request.match))
+            case React():
+                player = self.require_hello().person.id
+                await hub.request(Gesture(match_id(request.match), player, request.reaction))
+            case Queue():
+                await self._queue(request, self.require_hello())
+            case Unqueue():
+                await hub.tickets.cancel(self.require_hello().person.id)
+        return None
 
     def require_hello(self) -> Identity:
         if self._identity is None:
@@ -57,12 +85,16 @@ class Visitor:
     def depart(self) -> None:
         """Leaves the socket with no identity and no views."""
         self._sign_out()
+        self._hub.featured.remove(self.screen)
         self.screen.drop_all(self.screen.watches)
 
     def _sign_out(self) -> None:
         if self._identity is not None:
             self._hub.sign_out(self._identity.person.id, self.screen)
             self._identity = None
+        if self._ticket is not None:
+            self._hub.tickets.withdraw(self._ticket)
+            self._ticket = None
         self.screen.drop_all(self.screen.seats)
 
     async def _hello(self, request: Hello) -> None:
@@ -100,8 +132,8 @@ class Visitor:
 
     async def _create(self, request: Create, identity: Identity) -> str:
         hub, options = self._hub, replace(request, id=None, nonce=None)
-        secret = f"{identity.salt}/{secrets.token_hex() if request.nonce is None else repr(request.nonce)}"
-        bots_ready = request.bots > 0 and bool((await hub.store.roster.census()).bots)
+        secret = _secret(identity, request.nonce)
+        bots_ready = request.bots > 0 and await hub.neighbours.bots_ready()
         for attempt in itertools.count():
             match = derive_id(f"{secret}/{attempt}", MATCH_ID_LENGTH)
             try:
@@ -119,12 +151,44 @@ class Visitor:
         self.screen.show_seat(match, identity.person.id)
         return match
 
+    async def _watch(self, request: Watch) -> str:
+        if request.match != FEATURED:
+            await self.screen.watch(match := match_id(request.match))
+            return match
+        await self._hub.featured.tune_in()
+        self._hub.featured.add(self.screen)
+        return FEATURED
+
+    async def _rematch(self, player: str, match: str) -> None:
+        await self._hub.request(Again(match, player, await self._hub.neighbours.bots_ready()))
+        if match not in self.screen.seats:
+            self.screen.show_seat(match, player)
+
+    async def _queue(self, request: Queue, identity: Identity) -> None:
+        hub, person = self._hub, identity.person
+        game = await hub.catalogue.require(request.game)
+        if request.bots_after is not None and not await hub.neighbours.bots_ready():
+            raise Refusal(Code.NO_BOTS, "No house bots are running here. Queue without `bots_after`.")
+        rating = (await hub.store.ratings.skills(game, [person.id]))[person.id].rating
+        key = derive_id(f"{_secret(identity, request.nonce)}/ticket", 24)
+        entry = Enter(0, key, person, rating, game, request.players, request.bots_after, request.allow_bots)
+        self._ticket = await hub.tickets.enter(self.screen, entry, self._ticket)
+
     async def _leave(self, request: Leave) -> None:
+        if request.match == FEATURED:
+            self._hub.featured.remove(self.screen)
+            return
         screen, match = self.screen, match_id(request.match)
         if match in screen.watches:
             screen.drop(screen.watches[match])
             return
-        if match not in screen.seats or not screen.seats[match].over:
+        view = screen.seats[match].view if match in screen.seats else None
+        if view is None or view.status != "over" or view.rematch is not None:
             await self._hub.request(Stand(match, self.require_hello().person.id))
         if match in screen.seats:
             screen.drop(screen.seats[match])
+
+
+def _secret(identity: Identity, nonce: Nonce | None) -> str:
+    """The same for each repeat of a request, and unknown to its sender."""
+    return f"{identity.salt}/{secrets.token_hex() if nonce is None else repr(nonce)}"

@@ -4,6 +4,8 @@ import re
 from zlib import crc32
 
 DEFAULT_PREFIX = "tilehall"
+# The partition that holds tickets. All the others hold matches.
+LOBBY = "lobby"
 
 
 def is_prefix(text: str) -> bool:
@@ -17,14 +19,14 @@ def partition_of(match: str, partitions: int) -> str:
 
 
 def partition_names(partitions: int) -> list[str]:
-    return [f"p{number}" for number in range(partitions)]
+    return [*(f"p{number}" for number in range(partitions)), LOBBY]
 
 
 class HallKeys:
     """What belongs to the whole installation."""
 
     def __init__(self, prefix: str) -> None:
-        base = f"{prefix}:{{hall}}"
+        self._base = base = f"{prefix}:{{hall}}"
         self.meta = f"{base}:meta"
         self.games = f"{base}:games"
         self.workers = f"{base}:workers"
@@ -35,6 +37,24 @@ class HallKeys:
         self.reservation_changes = f"{base}:reservation-changes"
         self.gateway_news = f"{base}:to-gateways"
         self.worker_news = f"{base}:to-workers"
+        self.listings = f"{base}:listings"
+        self.featured = f"{base}:featured"
+
+    def listed(self, status: str, game: str | None) -> str:
+        return f"{self._base}:listed:{status}" + (f":{game}" if game else "")
+
+
+class GameKeys:
+    def __init__(self, prefix: str, game: str) -> None:
+        self._base = base = f"{prefix}:{{game:{game}}}"
+        self.skills = f"{base}:skills"
+        self.established = f"{base}:established"
+        self.provisional = f"{base}:provisional"
+        self.counted = f"{base}:counted"
+        self.history = f"{base}:history"
+
+    def changes(self, match: str) -> str:
+        return f"{self._base}:changes:{match}"
 
 
 class PartitionKeys:
@@ -59,3 +79,5 @@ class PlayerKeys:
     def __init__(self, prefix: str, player: str) -> None:
         self.identity = f"{prefix}:player:{{{player}}}"
         self.matches = f"{self.identity}:matches"
+        self.history = f"{self.identity}:history"
+        self.listed_history = f"{self.identity}:listed-history"

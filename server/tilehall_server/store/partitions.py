@@ -19,8 +19,6 @@ logger = logging.getLogger(__name__)
 LEASE_MS = 2000
 # A stream entry's one field is named after the format of its value.
 ENTRY_FORMAT = "1"
-# With no worker the oldest entries are dropped. None of them was acknowledged, so their senders repeat them.
-INBOX_LIMIT = 10_000
 ENTRIES_AT_ONCE = 32
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -49,6 +47,13 @@ class Entry(NamedTuple):
     batch: Batch
 
 
+class Stamped(NamedTuple):
+    """An effect, with a stamp that sorts after those of all the partition's earlier effects."""
+
+    stamp: str
+    effect: AnyEffect
+
+
 class Item(NamedTuple):
     """A value to store, or None to delete it. A worker loads the `live` ones when it takes the partition over."""
 
@@ -74,12 +79,12 @@ class Partition:
         self._keys = keys
 
     async def post(self, batch: Batch) -> None:
-        await self._client.call("XADD", self._keys.inbox, "MAXLEN", "~", INBOX_LIMIT, "*", ENTRY_FORMAT, _encode(batch))
+        await self._client.call("XADD", self._keys.inbox, "*", ENTRY_FORMAT, _encode(batch))
 
-    async def record(self, match: str) -> bytes | None:
-        """The JSON record of a finished match."""
-        record: bytes | None = await self._client.call("GET", self._keys.record(match))
-        return record
+    async def records(self, matches: Sequence[str]) -> list[bytes | None]:
+        """The JSON record of each match that is finished and has not expired."""
+        records: list[bytes | None] = await self._client.call("MGET", *map(self._keys.record, matches))
+        return records
 
     async def lease(self, token: str, *, take: bool, horizon: int, refund: int) -> Lease | None:
         """Renews the lease that `token` holds, or with `take` gets one that is free. None if it is another's."""
@@ -124,10 +129,14 @@ class Partition:
             raise Fenced
         return [_entry(name, fields[1]) for name, fields in reply]
 
-    async def waiting_effects(self) -> tuple[str, list[AnyEffect]]:
+    async def waiting_effects(self) -> tuple[str, list[Stamped]]:
         """The oldest effects in the outbox, and the mark to give `effects_done` once they are applied."""
         reply: list[Any] = await self._client.call("XRANGE", self._keys.outbox, "-", "+", "COUNT", ENTRIES_AT_ONCE)
-        effects = [effect for _, fields in reply for effect in _decode_effects(fields[ENTRY_FORMAT.encode()])]
+        effects = [
+            Stamped("".join(f"{int(number):015}" for number in (*name.split(b"-"), index)), effect)
+            for name, fields in reply
+            for index, effect in enumerate(_decode_effects(fields[ENTRY_FORMAT.encode()]))
+        ]
         return reply[-1][0].decode() if reply else "", effects
 
     async def effects_done(self, mark: str) -> None:

@@ -50,6 +50,12 @@ class Players:
                 return Identity(Person(player, name.decode(), bot or was_bot == b"1"), token, salt.decode())
         raise Refusal(Code.BAD_TOKEN, "This server does not know that token. Say `hello` with a name to start afresh.")
 
+    async def find(self, player: str) -> Person | None:
+        if not is_player_id(player):
+            return None
+        name, bot = await self._client.call("HMGET", self._keys(player).identity, "name", "bot")
+        return None if name is None else Person(player, name.decode(), bot == b"1")
+
     async def replace_token(self, player: str) -> str | None:
         """A new token in place of the old one, or None if there is no such player."""
         token = _new_token(player)

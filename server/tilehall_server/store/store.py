@@ -1,10 +1,21 @@
 """Opens an installation's data, and hands out its parts."""
 
+from tilehall_server.store.archive import Archive
 from tilehall_server.store.channels import Channels
 from tilehall_server.store.client import Client, StoreDown, UnusableStore, without_secrets
-from tilehall_server.store.keys import DEFAULT_PREFIX, HallKeys, PartitionKeys, is_prefix, partition_names, partition_of
+from tilehall_server.store.keys import (
+    DEFAULT_PREFIX,
+    LOBBY,
+    HallKeys,
+    PartitionKeys,
+    is_prefix,
+    partition_names,
+    partition_of,
+)
+from tilehall_server.store.listings import Listings
 from tilehall_server.store.partitions import Partition
 from tilehall_server.store.players import Players
+from tilehall_server.store.ratings import Ratings
 from tilehall_server.store.reservations import Reservations
 from tilehall_server.store.roster import Roster
 
@@ -19,10 +30,14 @@ class Store:
         keys = {name: PartitionKeys(prefix, name) for name in partition_names(partitions)}
         self._match_partitions = partitions
         self.partitions = {name: Partition(client, name, keys[name]) for name in keys}
+        self.lobby = self.partitions[LOBBY]
         self.channels = Channels(client, hall, keys)
         self.roster = Roster(client, hall)
         self.players = Players(client, prefix)
         self.reservations = Reservations(client, hall, self.players)
+        self.listings = Listings(client, hall)
+        self.ratings = Ratings(client, prefix)
+        self.archive = Archive(client, prefix, self.partition_of)
 
     @classmethod
     async def open(cls, url: str | None, prefix: str = DEFAULT_PREFIX, partitions: int = DEFAULT_PARTITIONS) -> "Store":

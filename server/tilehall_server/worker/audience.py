@@ -1,7 +1,7 @@
 """Which gateways want which views of a match. Who is connected, and how many watch, follow from it."""
 
-from tilehall_protocol.errors import Code, Refusal
 from tilehall_server.worker.match import Audience, Match
+from tilehall_server.worker.rematches import withdraw
 
 
 def connected(audience: dict[str, Audience]) -> set[str]:
@@ -17,8 +17,8 @@ def follow(match: Match, gateway: str, player: str | None, sockets: int) -> Matc
     old = match.audience.get(gateway, Audience())
     if player is None:
         return _with(match, gateway, Audience(old.players, sockets))
-    if sockets and match.seat_of(player) is None:
-        raise Refusal(Code.NOT_SEATED, "You have no seat in this match.")
+    if sockets:
+        match.require_seat(player)
     players = {*old.players, player} if sockets else set(old.players) - {player}
     return _with(match, gateway, Audience(tuple(sorted(players)), old.watchers))
 
@@ -40,6 +40,6 @@ def _with(match: Match, gateway: str, wanted: Audience) -> Match:
     if wanted == before.get(gateway, Audience()):
         return match
     after = {name: audience for name, audience in (before | {gateway: wanted}).items() if audience != Audience()}
-    return match.changed(
-        seen=(connected(before), watchers(before)) != (connected(after), watchers(after)), audience=after
-    )
+    was, is_now = connected(before), connected(after)
+    seen = (was, watchers(before)) != (is_now, watchers(after))
+    return match.changed(seen=seen, audience=after, again=withdraw(match, was - is_now))

@@ -1,47 +1,62 @@
-"""What follows from a change to a match: views for gateways, effects for the outbox, and at last a record."""
+"""The effects that follow from a change to a match."""
 
 from collections.abc import Iterator
 
-from tilehall_protocol.errors import Code
-from tilehall_protocol.games import commitment
-from tilehall_protocol.records import Record, RecordedMove, RecordedPlayer
-from tilehall_server.effects import AnyEffect, HouseSeatFreed, HouseSeatTaken, SeatFreed, SeatTaken
-from tilehall_server.notices import AnyNotice, Ended, Update
-from tilehall_server.worker.match import Audience, Match, Occupant
-from tilehall_server.worker.playtime import Now
-from tilehall_server.worker.views import Views
+from tilehall_protocol.pages import Listing
+from tilehall_server.effects import (
+    AnyEffect,
+    HouseSeatFreed,
+    HouseSeatTaken,
+    Listed,
+    Ranked,
+    Recorded,
+    SeatFreed,
+    SeatTaken,
+    TableFormed,
+    Unlisted,
+)
+from tilehall_server.store.listings import STEADY_MERIT
+from tilehall_server.worker.match import Match, Occupant
+from tilehall_server.worker.rematches import sequel_of
+from tilehall_server.worker.views import players_of
 
 
-def updates(before: Match, after: Match, now: Now) -> Iterator[tuple[str, AnyNotice]]:
-    """The next view for each viewer that was following and still is, with the gateway that wants it."""
-    if after.rev == before.rev or not after.audience:
+def effects(before: Match | None, after: Match, expires: int) -> Iterator[AnyEffect]:
+    """`expires` is when a finished match is deleted."""
+    if before is not None and before.ended is not None:
+        if before.sequel != after.sequel:
+            deal = sequel_of(after)
+            yield TableFormed(deal.match, deal)
+    elif before is None or before.seats is not after.seats or after.ended is not None:
+        # Lists first, so that they are up to date by the time that a player hears of a seat or a rating.
+        if after.listed:
+            yield Unlisted(after.id, after.game) if after.ended is not None else _listed(after)
+        yield from _ending(after, expires)
+        yield from _seating(before, after)
+
+
+def _listed(match: Match) -> Listed:
+    seated = [who for who in match.seats if who]
+    ratings = [who.rating.value for who in seated if who.rating] or [0]
+    strength = min(max(sum(ratings) // len(ratings), 0), 9999)
+    merit = STEADY_MERIT * bool(match.clock) + 10_000 * sum(not who.bot for who in seated) + strength
+    started = None if match.started is None else match.started / 1000
+    listing = Listing(match.id, match.game, match.status, players_of(match, ()), match.rated, match.open_hands, started)
+    return Listed(match.id, listing, merit)
+
+
+def _ending(match: Match, expires: int) -> Iterator[AnyEffect]:
+    position, seated = match.position, [who for who in match.seats if who]
+    if match.ended is None or position is None or position.result is None:
         return
-    views, seen = Views(after, now), before.position.event_count if before.position else 0
-    for gateway, wanted in after.audience.items():
-        had = before.audience.get(gateway, Audience())
-        for player in wanted.players:
-            if player in had.players:
-                yield gateway, Update(player, views.of(after.seat_of(player), seen))
-        if wanted.watchers and had.watchers:
-            yield gateway, Update(None, views.of(None, seen))
+    people = [who.player for who in seated if who.level is None]
+    yield Recorded(match.id, match.game, people, match.listed, match.ended, expires)
+    if match.rated and position.result.ranks is not None:
+        sides = [position.game.side(seat) for seat in range(len(seated))]
+        yield Ranked(match.id, match.game, [who.entrant for who in seated], position.result.ranks, sides, expires)
 
 
-def dismissals(before: Match, after: Match) -> Iterator[tuple[str, AnyNotice]]:
-    """Word for each viewer that the match itself has stopped serving."""
-    if after.audience is before.audience:
-        return
-    reason = (Code.MATCH_OVER, "This match is over.") if before.ended else (Code.NOT_SEATED, "You left this room.")
-    for gateway, had in before.audience.items():
-        wanted = after.audience.get(gateway, Audience())
-        for player in set(had.players) - set(wanted.players):
-            yield gateway, Ended(after.id, player, *reason)
-        if had.watchers and not wanted.watchers:
-            yield gateway, Ended(after.id, None, *reason)
-
-
-def effects(before: Match | None, after: Match) -> Iterator[AnyEffect]:
-    if before is not None and before.seats is after.seats and before.ended == after.ended:
-        return
+def _seating(before: Match | None, after: Match) -> Iterator[AnyEffect]:
     old, new = _active(before), _active(after)
     for player, who in old.items():
         if player not in new:
@@ -53,25 +68,6 @@ def effects(before: Match | None, after: Match) -> Iterator[AnyEffect]:
                 if who.level is None
                 else HouseSeatTaken(after.id, player, who.name, who.level)
             )
-
-
-def record_of(match: Match) -> Record | None:
-    """None unless the match was dealt and is over."""
-    if match.started is None or match.ended is None or match.position is None or match.position.result is None:
-        return None
-    return Record(
-        match=match.id,
-        game=match.game,
-        players=[RecordedPlayer(who.name, who.player, who.bot) for who in match.seats if who],
-        seed=match.seed.hex(),
-        commitment=commitment(match.seed),
-        started=match.started / 1000,
-        ended=match.ended / 1000,
-        moves=[RecordedMove(seq, made.seat, made.move, made.at / 1000) for seq, made in enumerate(match.moves, 1)],
-        result=match.position.result,
-        open_hands=match.open_hands,
-        clock=match.clock,
-    )
 
 
 def _active(match: Match | None) -> dict[str, Occupant]:

@@ -5,13 +5,23 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Lifetimes:
-    """In seconds: a room that never starts, a match with no clock between moves, and a finished match."""
+    """In seconds: a room that never starts, a match with no clock between moves, and a finished match.
+
+    `turn` and `reserve` are the clock of a match from the queue.
+    """
 
     room: float = 3600
     idle: float = 86_400
     retention: float = 30 * 86_400
+    turn: float = 30
+    reserve: float = 60
 
     @property
     def linger(self) -> float:
-        """How long a finished match goes on telling its viewers of changes."""
+        """How long a finished match goes on telling its viewers of changes, and can lead to a rematch."""
         return min(600, self.retention)
+
+    @property
+    def nonce(self) -> float:
+        """How long the lobby remembers which match a ticket led to."""
+        return min(86_400, self.retention)

@@ -7,9 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games import Position
-from tilehall_protocol.messages import Status
+from tilehall_protocol.messages import Rating, Status
 from tilehall_protocol.requests import Clock
+from tilehall_server.commands import Entrant, Person
 
 MATCH_FORMAT = 1
 
@@ -22,6 +24,11 @@ class Occupant(Struct, frozen=True, omit_defaults=True):
     bot: bool
     key: str
     level: str | None = None
+    rating: Rating | None = None
+
+    @property
+    def entrant(self) -> Entrant:
+        return Entrant(Person(self.player, self.name, self.bot) if self.level is None else None, self.level)
 
 
 class Move(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -43,6 +50,7 @@ class Audience(Struct, frozen=True, array_like=True):
 class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """`started` and `ended` are Unix ms. `since` is the play time at which the present wait began: for the room to
     fill, for the seat to move, or for viewers to leave after the end. `reserves` are in ms, as of that moment.
+    `again` holds the seats that have asked for a rematch, and `sequel` is that match once all have.
     """
 
     format: int
@@ -54,6 +62,8 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     seed: bytes
     since: int
     open_hands: bool = False
+    listed: bool = False
+    rated: bool = False
     clock: Clock | None = None
     reserves: tuple[int, ...] = ()
     rev: int = 1
@@ -62,6 +72,8 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     abandoned: bool = False
     moves: tuple[Move, ...] = ()
     audience: dict[str, Audience] = {}
+    again: tuple[int, ...] = ()
+    sequel: str | None = None
 
     @property
     def status(self) -> Status:
@@ -82,6 +94,12 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
             if occupant is not None and occupant.player == player:
                 return seat
         return None
+
+    def require_seat(self, player: str) -> int:
+        seat = self.seat_of(player)
+        if seat is None:
+            raise Refusal(Code.NOT_SEATED, "You have no seat in this match.")
+        return seat
 
     def changed(self, position: Position | None = None, *, seen: bool = True, **fields: Any) -> "Match":
         """With these fields, which lead to `position` if it is given. A change that is `seen` makes a new view."""

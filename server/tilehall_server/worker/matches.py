@@ -4,15 +4,36 @@ import logging
 from collections.abc import Iterable, Mapping
 
 import msgspec
+from msgspec.structs import replace
 
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_server.commands import AnyCommand, Command, Follow, Gone, Open, Peek, Play, Sit, Stand
-from tilehall_server.notices import ID_TAKEN, Ended, Forgotten, Reply, Snapshot
+from tilehall_protocol.ids import MATCH_ID_LENGTH, derive_id
+from tilehall_protocol.replays import replay_views
+from tilehall_server.commands import (
+    Again,
+    AnyCommand,
+    Command,
+    Deal,
+    Follow,
+    Gesture,
+    Gone,
+    Open,
+    Peek,
+    Play,
+    Rate,
+    Replay,
+    SeatBots,
+    Sit,
+    Stand,
+)
+from tilehall_server.effects import TableFormed
+from tilehall_server.notices import ID_TAKEN, AnyNotice, Ended, Forgotten, Reply, Snapshot
 from tilehall_server.store.partitions import Changes, Item
-from tilehall_server.worker import audience, consequences, play, rooms
+from tilehall_server.worker import audience, consequences, play, rematches, rooms, telling
 from tilehall_server.worker.lifetimes import Lifetimes
 from tilehall_server.worker.match import Match, decode_match, encode_match
 from tilehall_server.worker.playtime import Now
+from tilehall_server.worker.recording import record_of
 from tilehall_server.worker.timers import Timers
 from tilehall_server.worker.views import Views
 
@@ -71,8 +92,9 @@ class Matches:
                 self._change(match, match.changed(), now)
 
     def handle(self, gateway: str, number: int, command: AnyCommand, now: Now) -> None:
-        if isinstance(command, Gone):
-            self._forget(gateway, now)
+        if not isinstance(command, Command):
+            if isinstance(command, Gone):
+                self._forget(gateway, now)
             return
         try:
             reply = self._obey(gateway, number, command, now)
@@ -100,6 +122,9 @@ class Matches:
 
     def _obey(self, gateway: str, number: int, command: Command, now: Now) -> Reply:
         match = self._matches.get(command.match)
+        if isinstance(command, Deal):
+            self._deal(match, command, now)
+            return Reply(number)
         if match is None:
             if command.match in self._unreadable:
                 raise Refusal(Code.SERVER_ERROR, "This server cannot read that match.")
@@ -116,6 +141,16 @@ class Matches:
                 self._change(match, rooms.sit(match, command.person, now), now)
             case Stand():
                 self._change(match, rooms.stand(match, command.player, now), now, dismiss=True)
+            case SeatBots():
+                self._change(match, rooms.seat_bots(match, command, now), now)
+            case Again():
+                self._change(match, rematches.ask(match, command, now, self._lifetimes), now)
+            case Gesture():
+                self._tell(telling.reactions(match, command))
+            case Rate():
+                self._change(match, play.show_rating_changes(match, command.changes), now)
+            case Replay():
+                return Reply(number, body=_replay(match, command))
             case Peek():
                 return Reply(number, view=Views(match, now).of(None))
             case Open() if command.origin != match.origin:
@@ -123,6 +158,13 @@ class Matches:
             case Open():
                 self._change(match, rooms.sit(match, command.host, now), now)
         return Reply(number)
+
+    def _deal(self, match: Match | None, command: Deal, now: Now) -> None:
+        if match is None and command.match not in self._unreadable:
+            self._change(None, rooms.deal(command, now), now)
+        elif match is None or match.origin != command.origin:  # nobody waits to try another id, so we do
+            other = derive_id(f"{command.origin}/{command.match}", MATCH_ID_LENGTH)
+            self._changes.effects.append(TableFormed(other, replace(command, match=other)))
 
     def _follow(self, match: Match, gateway: str, command: Follow, now: Now) -> None:
         # Past its linger a finished match gives a snapshot, and its deadline then dismisses the viewer at once.
@@ -146,18 +188,21 @@ class Matches:
         if after is before:
             return
         # Work everything out before keeping any of it, so that a match that raises changes nothing.
-        notices = [] if before is None else list(consequences.updates(before, after, now))
+        notices = [] if before is None else list(telling.updates(before, after, now))
         if before is not None and dismiss:
-            notices += consequences.dismissals(before, after)
-        effects = list(consequences.effects(before, after))
-        record = consequences.record_of(after) if before is None or before.ended is None else None
+            notices += telling.dismissals(before, after)
+        effects = list(consequences.effects(before, after, self._expiry(after)))
+        record = record_of(after) if before is None or before.ended is None else None
         self._keep(after)
         self._changed.add(after.id)
         self._changes.effects += effects
-        for gateway, notice in notices:
-            self._changes.notices[gateway].append(notice)
+        self._tell(notices)
         if record is not None:
             self._changes.records[after.id] = Item(msgspec.json.encode(record), False, self._expiry(after))
+
+    def _tell(self, notices: Iterable[tuple[str, AnyNotice]]) -> None:
+        for gateway, notice in notices:
+            self._changes.notices[gateway].append(notice)
 
     def _keep(self, match: Match) -> None:
         self._timers.set(match.id, play.deadline(match, self._lifetimes))
@@ -166,6 +211,14 @@ class Matches:
 
     def _expiry(self, match: Match) -> int:
         return 0 if match.ended is None else match.ended + int(self._lifetimes.retention * 1000)
+
+
+def _replay(match: Match, command: Replay) -> bytes:
+    record = record_of(match)
+    if record is None:
+        why = "This room closed before play started" if match.ended else "This match is not over"
+        raise Refusal(Code.NOT_OVER, f"{why}, so it has no replay.")
+    return msgspec.json.encode({"views": list(replay_views(record, command.seat, all_tiles=command.all_tiles))})
 
 
 def _is_live(match: Match) -> bool:

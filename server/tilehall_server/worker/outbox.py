@@ -2,12 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from tilehall_server.effects import AnyEffect, HouseSeatFreed, HouseSeatTaken, SeatFreed, SeatTaken
+from tilehall_server.commands import Batch, MatchCommand, Rate
+from tilehall_server.effects import (
+    AnyEffect,
+    HouseSeatFreed,
+    HouseSeatTaken,
+    Listed,
+    Ranked,
+    Recorded,
+    SeatFreed,
+    SeatTaken,
+    TableFormed,
+    Unlisted,
+)
 from tilehall_server.notices import SeatNews
 from tilehall_server.store import Store, StoreDown
-from tilehall_server.store.partitions import Partition
+from tilehall_server.store.partitions import Partition, Stamped
+from tilehall_server.worker.rating import rate
 
 logger = logging.getLogger(__name__)
 
@@ -15,9 +29,10 @@ RETRY_SECONDS = 0.25
 
 
 class Outbox:
-    def __init__(self, store: Store, partition: Partition) -> None:
+    def __init__(self, store: Store, partition: Partition, leased: Callable[[], bool]) -> None:
         self._store = store
         self._partition = partition
+        self._leased = leased
         self._filled = asyncio.Event()
 
     def wake(self) -> None:
@@ -39,14 +54,17 @@ class Outbox:
                 logger.exception("The outbox of partition %s is stuck.", self._partition.name)
                 await asyncio.sleep(20 * RETRY_SECONDS)
 
-    async def _apply_all(self, effects: Sequence[AnyEffect]) -> None:
-        for effect in effects:
-            await self._apply(effect)
+    async def _apply_all(self, effects: Sequence[Stamped]) -> None:
+        for stamp, effect in effects:
+            # A worker that wakes from a stall must not undo what its successor has done since.
+            if not self._leased():
+                raise StoreDown("the lease may have lapsed")
+            await self._apply(stamp, effect)
         # After the players' lists: a socket that signs in meanwhile then finds the seat there, or hears of it here.
-        if news := [SeatNews(effect.player, effect.match) for effect in effects if isinstance(effect, SeatTaken)]:
+        if news := [SeatNews(effect.player, effect.match) for _, effect in effects if isinstance(effect, SeatTaken)]:
             await self._store.channels.tell_gateways(news)
 
-    async def _apply(self, effect: AnyEffect) -> None:
+    async def _apply(self, stamp: str, effect: AnyEffect) -> None:
         store = self._store
         match effect:
             case SeatTaken():
@@ -57,3 +75,17 @@ class Outbox:
                 await store.reservations.add(effect.player, effect.name, effect.match, effect.level)
             case HouseSeatFreed():
                 await store.reservations.remove(effect.player)
+            case TableFormed():
+                await self._post(effect.deal)
+            case Listed():
+                await store.listings.put(effect.listing, effect.merit)
+            case Unlisted():
+                await store.listings.remove(effect.match, effect.game)
+            case Recorded():
+                await store.archive.add(effect)
+            case Ranked():
+                if changes := await store.ratings.count(effect, self._partition.name, stamp, partial(rate, effect)):
+                    await self._post(Rate(effect.match, changes))
+
+    async def _post(self, command: MatchCommand) -> None:
+        await self._store.partition_of(command.match).post(Batch("", [(0, command)]))

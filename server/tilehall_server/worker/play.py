@@ -1,5 +1,7 @@
 """A match in play: signed actions, clocks, and its end."""
 
+from msgspec.structs import replace
+
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games import Position
 from tilehall_protocol.requests import Act
@@ -55,6 +57,14 @@ def expire(match: Match, now: Now) -> Match:
 def abandon(match: Match, now: Now) -> Match:
     position = match.position and match.position.abandon()
     return match.changed(position, abandoned=True, ended=now.unix, since=now.play)
+
+
+def show_rating_changes(match: Match, changes: list[int]) -> Match:
+    seats = tuple(
+        replace(who, rating=replace(who.rating, change=change)) if who and who.rating else who
+        for who, change in zip(match.seats, changes, strict=True)
+    )
+    return match if seats == match.seats else match.changed(seats=seats)
 
 
 def _is_repeat(match: Match, action: Act) -> bool:

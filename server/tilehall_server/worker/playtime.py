@@ -8,7 +8,7 @@ worker or all gateways stop, the horizon stays put, and the next renewal adds th
 import time
 from typing import NamedTuple
 
-from tilehall_server.store.partitions import Lease
+from tilehall_server.store.partitions import LEASE_MS, Lease
 from tilehall_server.store.roster import Census
 
 GRACE_MS = 2000
@@ -38,6 +38,10 @@ class PlayTime:
     @property
     def paused(self) -> int:
         return self._lease.paused
+
+    def fresh(self) -> bool:
+        """Whether the lease was renewed lately enough to be ours still."""
+        return (time.monotonic() - self._renewed) * 1000 < LEASE_MS
 
     def at(self, unix: int) -> Now:
         """The moment of an inbox entry. One from during an outage counts as from its end."""

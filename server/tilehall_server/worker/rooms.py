@@ -1,15 +1,17 @@
 """A match before play: opening it, taking and giving up seats, and the deal."""
 
 import secrets
+from collections.abc import Iterable
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games import Position, find_game
-from tilehall_protocol.ids import PLAYER_ID_LENGTH, derive_id
-from tilehall_server.commands import Open, Person
+from tilehall_server.commands import Deal, Entrant, Open, Person, SeatBots
 from tilehall_server.worker.audience import without_player
+from tilehall_server.worker.house import DEFAULT_LEVEL, house_bot, require_house_bots
 from tilehall_server.worker.match import MATCH_FORMAT, Match, Occupant
 from tilehall_server.worker.play import abandon
 from tilehall_server.worker.playtime import Now
+from tilehall_server.worker.rematches import withdraw
 
 
 def open_room(command: Open, now: Now) -> Match:
@@ -19,22 +21,41 @@ def open_room(command: Open, now: Now) -> Match:
         raise Refusal(
             Code.BAD_MESSAGE, f"A table of {options.players} has room for {options.players - 1} bots beside you."
         )
-    if options.bots and not command.bots_ready:
-        raise Refusal(Code.NO_BOTS, "No house bots are running here. The host can start them with `tilehall bots`.")
-    free = (None,) * (options.players - options.bots - 1)
+    if options.bots:
+        require_house_bots(command.bots_ready)
     room = Match(
         format=MATCH_FORMAT,
         id=command.match,
         game=options.game,
         origin=command.origin,
         host=command.host.id,
-        seats=(_occupant(command.host), *free, *map(_house_bot, range(options.bots))),
+        seats=(None,) * options.players,
         seed=secrets.token_bytes(32),
         since=now.play,
         open_hands=options.open_hands,
+        listed=options.listed,
         clock=options.clock,
     )
-    return _seated(room, room.seats, now)
+    free = [None] * (options.players - options.bots - 1)
+    return _admit(room, [Entrant(command.host), *free, *[Entrant(level=DEFAULT_LEVEL)] * options.bots], now)
+
+
+def deal(command: Deal, now: Now) -> Match:
+    room = Match(
+        format=MATCH_FORMAT,
+        id=command.match,
+        game=command.game,
+        origin=command.origin,
+        host=command.host,
+        seats=(None,) * len(command.entrants),
+        seed=secrets.token_bytes(32),
+        since=now.play,
+        open_hands=command.open_hands,
+        listed=command.listed,
+        rated=command.rated,
+        clock=command.clock,
+    )
+    return _admit(room, command.entrants, now)
 
 
 def sit(match: Match, person: Person, now: Now) -> Match:
@@ -44,9 +65,18 @@ def sit(match: Match, person: Person, now: Now) -> Match:
         raise Refusal(Code.MATCH_OVER, "This match is over.")
     if None not in match.seats:
         raise Refusal(Code.MATCH_FULL, "Every seat of this match is taken. You can still watch it.")
-    seats = list(match.seats)
-    seats[seats.index(None)] = _occupant(person)
-    return _seated(match, tuple(seats), now)
+    return _admit(match, [Entrant(person)], now)
+
+
+def seat_bots(match: Match, command: SeatBots, now: Now) -> Match:
+    if command.player != match.host:
+        raise Refusal(Code.NOT_HOST, "Only the host of a room can fill it with bots.")
+    if match.started is not None:
+        return match
+    if match.status == "over":
+        raise Refusal(Code.MATCH_OVER, "This match is over.")
+    require_house_bots(command.bots_ready)
+    return _admit(match, [Entrant(level=DEFAULT_LEVEL)] * match.seats.count(None), now)
 
 
 def stand(match: Match, player: str, now: Now) -> Match:
@@ -57,26 +87,23 @@ def stand(match: Match, player: str, now: Now) -> Match:
     if match.status == "playing":
         raise Refusal(Code.ALREADY_STARTED, "Play has started. To give up your seat, make the move `resign`.")
     if match.status == "over":
-        return match
+        again = withdraw(match, {player})
+        return match if again == match.again else match.changed(again=again)
     seats = (*match.seats[:seat], None, *match.seats[seat + 1 :])
     people = [occupant.player for occupant in seats if occupant is not None and occupant.level is None]
     room = match.changed(seen=False, seats=seats, audience=without_player(match, player))
     return room.changed(host=match.host if match.host in people else people[0]) if people else abandon(room, now)
 
 
-def _seated(room: Match, seats: tuple[Occupant | None, ...], now: Now) -> Match:
+def _admit(room: Match, entrants: Iterable[Entrant | None], now: Now) -> Match:
+    """Gives the free seats to these entrants in order, where None leaves one free. A full table is dealt."""
+    seats = list(room.seats)
+    for seat, entrant in zip([seat for seat, who in enumerate(seats) if who is None], entrants, strict=False):
+        if entrant is not None:
+            who = entrant.person or house_bot(1 + sum(bool(other and other.level) for other in seats))
+            seats[seat] = Occupant(who.id, who.name, who.bot, secrets.token_urlsafe(24), entrant.level, entrant.rating)
     if None in seats:
-        return room.changed(seats=seats)
+        return room.changed(seats=tuple(seats))
     reserves = (int(room.clock.reserve * 1000),) * len(seats) if room.clock else ()
     position = Position.deal(room.game, len(seats), room.seed)
-    return room.changed(position, seats=seats, started=now.unix, since=now.play, reserves=reserves)
-
-
-def _occupant(person: Person, level: str | None = None) -> Occupant:
-    return Occupant(person.id, person.name, person.bot, secrets.token_urlsafe(24), level)
-
-
-def _house_bot(number: int) -> Occupant:
-    return _occupant(
-        Person(derive_id(secrets.token_hex(), PLAYER_ID_LENGTH), f"House bot {number + 1}", True), "medium"
-    )
+    return room.changed(position, seats=tuple(seats), started=now.unix, since=now.play, reserves=reserves)

@@ -8,6 +8,7 @@ from tilehall_server.store import Store, StoreDown
 from tilehall_server.store.partitions import Entry, Fenced, Lease, Partition
 from tilehall_server.store.roster import BEAT, SILENCE_MS, Census, Role
 from tilehall_server.tasks import Tasks
+from tilehall_server.worker.lobby import Lobby
 from tilehall_server.worker.matches import Matches
 from tilehall_server.worker.outbox import Outbox
 from tilehall_server.worker.playtime import REFUND_MS, PlayTime, horizon
@@ -26,7 +27,7 @@ def fencing_token(worker: str) -> str:
 class Tenure:
     """It ends at its first failure. The next one starts from what Redis holds, so no failure needs its own repair."""
 
-    def __init__(self, store: Store, partition: Partition, token: str, lease: Lease, contents: Matches) -> None:
+    def __init__(self, store: Store, partition: Partition, token: str, lease: Lease, contents: Matches | Lobby) -> None:
         self._partition = partition
         self._token = token
         self._serial, self._cursor = lease.serial, lease.cursor
@@ -34,7 +35,7 @@ class Tenure:
         # A new tenure cannot tell whether the last one showed players their refund, unless that was long ago.
         self._paused_as_shown = lease.paused if lease.now > lease.resumed else None
         self._contents = contents
-        self._outbox = Outbox(store, partition)
+        self._outbox = Outbox(store, partition, self._time.fresh)
         self._gateways_heard: dict[str, int] = {}
         self._tasks = Tasks()
         self._tasks.start(self._outbox.run())

@@ -1,8 +1,10 @@
 """What each viewer is told of a match. Every field is added here by name, and the table comes from the rules' view."""
 
+from collections.abc import Container
+
 from tilehall_protocol.games import commitment
 from tilehall_protocol.games.results import ABANDONED
-from tilehall_protocol.messages import Clocks, Player, View
+from tilehall_protocol.messages import Clocks, Player, RematchOffer, View
 from tilehall_server.worker.audience import connected, watchers
 from tilehall_server.worker.match import Match
 from tilehall_server.worker.play import time_left
@@ -13,14 +15,10 @@ class Views:
     """The views of one match at one moment. What is the same for all viewers is worked out once."""
 
     def __init__(self, match: Match, now: Now) -> None:
-        position, present = match.position, connected(match.audience)
-        left = position.left if position else ()
         self._match = match
-        self._players = [
-            None if who is None else Player(who.name, seat in left, who.player, who.bot, who.player in present)
-            for seat, who in enumerate(match.seats)
-        ]
-        self._commitment = commitment(match.seed) if position else None
+        self._players = players_of(match, connected(match.audience))
+        self._host = None if match.host is None else match.seat_of(match.host)
+        self._commitment = commitment(match.seed) if match.position else None
         self._clock = _clocks(match, now)
         self._watchers = watchers(match.audience)
 
@@ -44,7 +42,25 @@ class Views:
             open_hands=match.open_hands,
             clock=self._clock,
             watchers=self._watchers,
+            host=self._host,
+            listed=match.listed,
+            rated=match.rated,
+            rematch=_rematch(match, seat) if match.again else None,
         )
+
+
+def players_of(match: Match, present: Container[str]) -> list[Player | None]:
+    left = match.position.left if match.position else ()
+    return [
+        Player(who.name, seat in left, who.player, who.bot, who.player in present, who.level, who.rating)
+        if who
+        else None
+        for seat, who in enumerate(match.seats)
+    ]
+
+
+def _rematch(match: Match, seat: int | None) -> RematchOffer:
+    return RematchOffer(list(match.again), match.sequel if seat is not None or match.listed else None)
 
 
 def _clocks(match: Match, now: Now) -> Clocks | None:

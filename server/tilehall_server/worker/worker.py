@@ -10,10 +10,12 @@ from functools import cache
 import msgspec
 
 from tilehall_protocol.games import GAMES
+from tilehall_protocol.pages import GameInfo, GameList
 from tilehall_server.store import Store, StoreDown
 from tilehall_server.store.roster import BEAT, Census, Role, process_name
 from tilehall_server.tasks import Tasks, wait_for_event
 from tilehall_server.worker.lifetimes import Lifetimes
+from tilehall_server.worker.lobby import Lobby
 from tilehall_server.worker.matches import Matches
 from tilehall_server.worker.playtime import REFUND_MS, horizon
 from tilehall_server.worker.tenure import Tenure, fencing_token
@@ -86,7 +88,8 @@ class Worker:
     async def _take(self, name: str, census: Census) -> None:
         partition, token = self._store.partitions[name], fencing_token(self.name)
         if lease := await partition.lease(token, take=True, horizon=horizon(census), refund=REFUND_MS):
-            self._tenures[name] = Tenure(self._store, partition, token, lease, Matches(self._lifetimes))
+            contents = Lobby(self._lifetimes) if partition is self._store.lobby else Matches(self._lifetimes)
+            self._tenures[name] = Tenure(self._store, partition, token, lease, contents)
 
     async def _renew(self, name: str, census: Census) -> None:
         if not await self._tenures[name].renew(census):
@@ -108,8 +111,5 @@ async def _each(steps: Iterable[Awaitable[None]]) -> None:
 
 @cache
 def _catalogue() -> bytes:
-    games = [
-        {"name": game.name, "title": game.title, "summary": game.summary, "players": game.sizes}
-        for game in GAMES.values()
-    ]
-    return msgspec.json.encode({"games": games})
+    games = [GameInfo(game.name, game.title, game.summary, list(game.sizes)) for game in GAMES.values()]
+    return msgspec.json.encode(GameList(games))

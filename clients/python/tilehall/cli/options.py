@@ -28,8 +28,8 @@ def flags(*each: Callable[[Any], Any]) -> Callable[[Command], Command]:
 class Seconds(click.FloatRange):
     name = "seconds"
 
-    def __init__(self, least: float = 0) -> None:
-        super().__init__(least, 10**10)
+    def __init__(self, least: float = 0, most: float = 10**10) -> None:
+        super().__init__(least, most)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         seconds = super().convert(value, param, ctx)
@@ -38,7 +38,7 @@ class Seconds(click.FloatRange):
         return seconds
 
     def _describe_range(self) -> str:
-        return f"at least {self.min}"
+        return f"at least {self.min}" if self.max == 10**10 else f"from {self.min} to {self.max}"
 
 
 def server_address(text: str) -> str:

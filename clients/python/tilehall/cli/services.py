@@ -34,6 +34,10 @@ lifetimes = flags(
         "--idle-time", "How long a match with no clock may wait for a move.", default=Lifetimes.idle, type=Seconds(0.1)
     ),
     flag("--retention", "How long a finished match is kept.", default=Lifetimes.retention, type=Seconds(0.1)),
+    flag("--turn-time", "The time for each turn of a queued match.", default=Lifetimes.turn, type=Seconds(0.1, 86_400)),
+    flag(
+        "--reserve-time", "Each seat's reserve in a queued match.", default=Lifetimes.reserve, type=Seconds(0, 86_400)
+    ),
 )
 pace_flag = flag("--pace", "The least time that a house bot takes over a move.", default=0.0, type=Seconds())
 
@@ -126,7 +130,7 @@ async def _open(stack: AsyncExitStack, url: str | None, prefix: str) -> Store:
 
 
 def _worker(store: Store, times: dict[str, float]) -> Worker:
-    return Worker(store, Lifetimes(times["room_time"], times["idle_time"], times["retention"]))
+    return Worker(store, Lifetimes(**{name.removesuffix("_time"): seconds for name, seconds in times.items()}))
 
 
 async def _start_bots(stack: AsyncExitStack, store: Store, server: str, pace: float) -> None:

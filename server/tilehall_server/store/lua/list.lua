@@ -1,0 +1,18 @@
+-- Puts a match in the lists for its status, and takes it out of the others.
+-- KEYS: listings, featured, all waiting, the game's waiting, all playing, the game's playing
+-- ARGV: match, its listing, its status, its merit
+if ARGV[3] == 'over' then
+  redis.call('HDEL', KEYS[1], ARGV[1])
+  if redis.call('GET', KEYS[2]) == ARGV[1] then
+    redis.call('DEL', KEYS[2])
+  end
+else
+  redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+end
+for index, status in ipairs({'waiting', 'waiting', 'playing', 'playing'}) do
+  if status == ARGV[3] then
+    redis.call('ZADD', KEYS[index + 2], ARGV[4], ARGV[1])
+  else
+    redis.call('ZREM', KEYS[index + 2], ARGV[1])
+  end
+end

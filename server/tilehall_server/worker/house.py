@@ -1,0 +1,21 @@
+"""The house bots, as a match seats them."""
+
+import secrets
+
+from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.ids import PLAYER_ID_LENGTH, derive_id
+from tilehall_server.commands import Person
+
+DEFAULT_LEVEL = "medium"
+# A house bot's rating never moves, so these anchor everyone else's.
+RATINGS = {"easy": 1300, "medium": 1500, "hard": 1700}
+
+
+def house_bot(number: int) -> Person:
+    """A player who exists for one match alone."""
+    return Person(derive_id(secrets.token_hex(), PLAYER_ID_LENGTH), f"House bot {number}", True)
+
+
+def require_house_bots(ready: bool) -> None:
+    if not ready:
+        raise Refusal(Code.NO_BOTS, "No house bots are running here. The host can start them with `tilehall bots`.")
