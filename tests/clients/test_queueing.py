@@ -55,6 +55,20 @@ async def test_a_ticket_is_sent_again_with_its_nonce_and_finds_the_seat_that_it_
     assert (await soon(in_queue.queueing)).seat == 0
 
 
+async def test_a_match_that_is_named_before_it_is_opened_is_waited_for(in_queue):
+    await in_queue.peer.send(MATCHED)
+    await in_queue.peer.send(error(await in_queue.peer.expect("join"), "unknown_match"), seated(), view())
+    assert (await soon(in_queue.queueing)).id == MATCH
+
+
+async def test_a_match_that_never_opens_is_not_awaited_for_ever(in_queue, monkeypatch):
+    monkeypatch.setattr("tilehall.feeds.TAKEOVER_SECONDS", 0)
+    await in_queue.peer.send(MATCHED)
+    await in_queue.peer.send(error(await in_queue.peer.expect("join"), "unknown_match", "Gone."))
+    with pytest.raises(Refusal, match="Gone"):
+        await soon(in_queue.queueing)
+
+
 @pytest.mark.parametrize("reason", ["cancelled", "replaced", "something_new"])
 async def test_a_ticket_that_is_ended_elsewhere_says_why(in_queue, reason):
     await in_queue.peer.send({"type": "unqueued", "reason": reason})

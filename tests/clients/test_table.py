@@ -72,7 +72,7 @@ async def test_the_result_and_the_views_wait_for_the_rating_change_through_a_dro
 
 
 async def test_a_rating_change_that_never_comes_is_not_awaited_for_ever(playing, monkeypatch):
-    monkeypatch.setattr("tilehall.feeds.SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr("tilehall.feeds.TAKEOVER_SECONDS", 0.05)
     await playing.peer.send(rated(None))
     assert (await soon(playing.match.result())).ranks == [1, 2]
     assert playing.match.rating_change is None

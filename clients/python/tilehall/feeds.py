@@ -1,6 +1,7 @@
 """The matches that a client follows: which message belongs to which, and how each is fetched again or let go."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -15,8 +16,8 @@ from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.messages import Message, Ok, Reaction, Seated, Unseated, View
 from tilehall_protocol.requests import Create, Join, Leave, Watch
 
-# Long enough for another worker to count a result in place of one that died.
-SETTLE_SECONDS = 20.0
+# Long enough for another worker to open a match, or count a result, in place of one that died.
+TAKEOVER_SECONDS = 20.0
 
 
 @dataclass(eq=False)
@@ -61,11 +62,22 @@ class Feeds:
         return feed
 
     async def seat_in(self, match: str) -> Feed:
-        """The feed of a seat that the server has given. It may not be announced yet, or ever if its match is over."""
-        if (feed := self._feeds.get(match)) and feed.seated:
-            await feed.until(lambda: feed.shows_seat)
-            return feed
-        return await self.open(Join(match=match))
+        """The server names a new match before it opens it. A seat in one that has ended is only sent to a `join`."""
+        pauses, give_up_at = backoff(first=0.5), time.monotonic() + TAKEOVER_SECONDS
+
+        def announced() -> Feed | None:
+            feed = self._feeds.get(match)
+            return feed if feed and feed.shows_seat else None
+
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(next(pauses)):
+                    await self._seating.until(lambda: announced() or self._session.failure)
+            try:
+                return announced() or await self.open(Join(match=match))
+            except Refusal as refusal:
+                if refusal.code != Code.UNKNOWN_MATCH or time.monotonic() > give_up_at:
+                    raise
 
     async def seats(self) -> AsyncIterator[Feed]:
         given: WeakSet[Feed] = WeakSet()
@@ -170,7 +182,7 @@ class Feeds:
         elif feed.settled:
             self._drop_if_done(feed)
         elif feed.over and feed not in self._deadlines:
-            self._deadlines[feed] = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._stop_waiting, feed)
+            self._deadlines[feed] = asyncio.get_running_loop().call_later(TAKEOVER_SECONDS, self._stop_waiting, feed)
         elif not showed_seat:
             self._seating.announce()
 
