@@ -71,7 +71,7 @@ async def test_a_commit_stores_items_trims_the_inbox_and_returns_what_is_next(pa
     assert second.batch == Batch("gateway", [(1, Peek("N"))])
     assert await partition.load(["M", "N"]) == {"M": b"playing", "N": b"over"}
     assert await partition.live_names() == ["M"]
-    assert await partition.record("N") == b"{}"
+    assert await partition.records(["N", "M"]) == [b"{}", None]
 
 
 async def test_the_next_holder_starts_where_the_last_committed(partition):
@@ -101,10 +101,12 @@ async def test_effects_wait_in_order_until_they_are_done(partition):
     await commit(partition, "a", 0, effects=[SeatTaken("M", "P")])
     mark, _ = await partition.waiting_effects()
     await commit(partition, "a", 1, effects=[SeatFreed("M", "P")])
-    assert (await partition.waiting_effects())[1] == [SeatTaken("M", "P"), SeatFreed("M", "P")]
+    _, (taken, freed) = await partition.waiting_effects()
+    assert (taken.effect, freed.effect) == (SeatTaken("M", "P"), SeatFreed("M", "P"))
+    assert taken.stamp < freed.stamp
     await partition.effects_done(mark)
     await partition.effects_done(mark)
-    assert (await partition.waiting_effects())[1] == [SeatFreed("M", "P")]
+    assert (await partition.waiting_effects())[1] == [freed]
 
 
 async def test_play_time_is_paused_for_as_long_as_the_horizon_was_passed(partition):

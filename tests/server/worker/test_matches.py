@@ -131,7 +131,7 @@ def test_a_match_that_raises_changes_nothing_and_stops_no_other(desk, monkeypatc
     desk.start()
     desk.start(match="MATCH002")
     before, effects = desk.stored(), consequences.effects
-    monkeypatch.setattr(consequences, "effects", lambda old, new: 1 / 0 if new.id == MATCH else effects(old, new))
+    monkeypatch.setattr(consequences, "effects", lambda old, new, _: 1 / 0 if new.id == MATCH else effects(old, new, 0))
     assert desk.send(desk.action()) == "server_error"
     assert desk.send(desk.action(match="MATCH002")) is None
     assert desk.stored() == before

@@ -1,0 +1,2 @@
+"""Measurements. Nothing here ships in the wheel.
+It may import everything."""

@@ -1,0 +1,89 @@
+"""Matches that begin with every seat taken: tables from the queue, and rematches."""
+
+from msgspec.structs import replace
+
+from tests.server.worker.desk import MATCH, person
+from tilehall_protocol.messages import Rating, RematchOffer
+from tilehall_protocol.requests import Clock
+from tilehall_server.commands import Again, Deal, Entrant, Follow, Rate, Stand
+from tilehall_server.effects import Ranked, TableFormed
+
+ENTRANTS = [Entrant(person(number), rating=Rating(1500, True)) for number in range(2)]
+DEAL = Deal(MATCH, "ticket", "domemo", ENTRANTS, Clock(30, 60), listed=True, rated=True)
+
+
+def effects(desk, kind):
+    return [effect for effect in desk.effects if isinstance(effect, kind)]
+
+
+def finish(desk, players=2, **options):
+    desk.start(players=players, **options)
+    while desk.stored().ended is None:
+        desk.send(desk.action("resign"))
+
+
+def test_a_repeated_deal_changes_nothing(desk):
+    desk.send(DEAL)
+    dealt, count = desk.stored(), len(desk.effects)
+    desk.send(DEAL)
+    assert (desk.stored(), len(desk.effects), dealt.status) == (dealt, count, "playing")
+
+
+def test_a_deal_whose_id_is_taken_goes_on_under_one_other_id(desk):
+    desk.open()
+    desk.send(DEAL)
+    desk.send(DEAL)
+    first, second = effects(desk, TableFormed)
+    assert first == second
+    assert replace(first.deal, match=MATCH) == DEAL != first.deal
+    assert desk.stored().status == "waiting"
+
+
+def test_a_result_is_ranked_once_and_its_changes_are_shown_once(desk):
+    desk.send(DEAL)
+    desk.send(desk.action("resign", seat=1))
+    assert not desk.view().settled
+    desk.send(Rate(MATCH, [70, -70]))
+    shown = desk.stored()
+    desk.send(Rate(MATCH, [70, -70]))
+    assert desk.stored() == shown
+    assert [who.rating.change for who in desk.view().players] == [70, -70]
+    assert [effect.ranks for effect in effects(desk, Ranked)] == [[1, 2]]
+
+
+def test_a_rematch_of_a_rated_match_is_dealt_once_and_is_not_rated(desk):
+    desk.send(DEAL)
+    desk.send(desk.action("resign"))
+    for player in ("P0", "P0", "P1", "P1"):
+        assert desk.send(Again(MATCH, player, False)) is None
+    [formed] = effects(desk, TableFormed)
+    desk.send(formed.deal)
+    sequel = desk.stored(formed.match)
+    assert (sequel.rated, sequel.clock, [who.rating for who in sequel.seats]) == (False, DEAL.clock, [None, None])
+    assert sequel.seed != desk.stored().seed
+
+
+def test_spectators_are_not_told_where_an_unlisted_room_went(desk):
+    finish(desk, bots=1)
+    desk.send(Again(MATCH, "P0", True))
+    assert desk.view("P0").rematch == RematchOffer([0, 1], effects(desk, TableFormed)[0].match)
+    assert desk.view().rematch == RematchOffer([0, 1], None)
+
+
+def test_an_offer_goes_with_its_player_and_house_bots_make_none_alone(desk):
+    finish(desk, players=3, bots=1)
+    for going in (Follow(MATCH, "P0", 0), Stand(MATCH, "P0")):
+        desk.view("P0")
+        desk.send(Again(MATCH, "P0", True))
+        assert desk.view().rematch.seats == [0, 2]
+        desk.send(going)
+        assert desk.view().rematch is None
+
+
+def test_a_rematch_cannot_be_asked_for_too_early_or_too_late(desk):
+    desk.start()
+    assert desk.send(Again(MATCH, "P0", True)) == "not_over"
+    desk.send(desk.action("resign"))
+    assert desk.send(Again(MATCH, "P7", True)) == "not_seated"
+    desk.wait(desk.lifetimes.linger)
+    assert desk.send(Again(MATCH, "P0", True)) == "match_over"
