@@ -28,6 +28,18 @@ async def test_at_three_seats_a_timeout_starts_the_next_clock_afresh(hall, conne
     assert (ranks[first["seat"]], ranks[second["seat"]]) == (3, 2)
 
 
+async def test_at_three_seats_a_late_move_is_refused_and_the_others_play_on(hall, connect, ann, bob):
+    sockets = [ann, bob, await connect(hall, "Cat")]
+    match = await start_match(sockets, clock={"turn": 2})
+    late, *others = await by_turn(sockets, match)
+    action = late.action(match)
+    view = await late.view(match, seq=1)
+    assert (view["status"], view["players"][action["seat"]]["left"]) == ("playing", True)
+    assert await late.refused("act", **action) == "stale"
+    await others[0].view(match, seq=1)
+    await make_moves(others, match, 2)
+
+
 async def test_a_move_that_races_its_timeout_has_one_outcome(hall, get, ann, bob):
     async def race(delay):
         match = await start_match([ann, bob], clock={"turn": 0.3})

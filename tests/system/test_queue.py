@@ -1,10 +1,12 @@
 """Matchmaking: tickets, who meets whom, and the ways that a ticket ends."""
 
 import asyncio
+import signal
 
 import pytest
 
 from tests.support.playing import play_out, queue_match, rated_win
+from tests.support.relay import Relay
 
 
 def seated_at(socket, match):
@@ -204,6 +206,47 @@ async def test_a_ticket_outlives_the_worker(deployment, connect):
     await deployment.worker()
     await bob.queue(nonce=1)
     assert await ann.matched() == await bob.matched()
+
+
+async def test_a_ticket_outlives_redis(own_redis, deployment_on_own_redis, connect):
+    (gateway,), _ = await deployment_on_own_redis.start()
+    ann, bob = await connect(gateway, "Ann"), await connect(gateway, "Bob")
+    await ann.queue()
+    await asyncio.to_thread(own_redis.restart)
+    await bob.queue(nonce=1)
+    assert await ann.matched() == await bob.matched()
+
+
+async def test_a_stalled_gateways_ticket_is_passed_over_and_counts_again_when_it_wakes(deployment, connect):
+    (stalled, gateway), _ = await deployment.start(gateways=2)
+    sleeper, ann, bob = await connect(stalled, "Cat"), await connect(gateway, "Ann"), await connect(gateway, "Bob")
+    await sleeper.queue()
+    stalled.signal(signal.SIGSTOP)
+    await queue_match([ann, bob])
+    ann.received.clear()
+    await ann.queue()
+    await ann.told("queued", waiting=1)
+    stalled.signal(signal.SIGCONT)
+    assert await sleeper.matched() == await ann.matched()
+
+
+async def test_a_gateway_that_missed_word_of_a_table_gets_no_second_seat(deployment, connect):
+    async with Relay(deployment.redis_url) as relay:
+        far, ((near,), _) = await asyncio.gather(deployment.gateway(redis_url=relay.url), deployment.start())
+        ann, bob, cat = await connect(far, "Ann"), await connect(near, "Bob"), await connect(near, "Cat")
+        await ann.queue()
+        # The answer to the roll call still gets out, but nothing comes back after it.
+        relay.withhold(lambda request: b"Here" in request and relay.freeze(requests=False))
+        await bob.queue()
+        match = await bob.matched()
+        assert not ann.messages("unqueued")
+        await cat.queue()
+        relay.withhold(lambda request: False)
+        relay.cut()
+        assert await ann.matched() == match
+        await bob.queue()
+        assert await cat.matched() == await bob.matched(2)
+        assert list(ann.seats) == [match]
 
 
 async def test_a_nonce_that_led_to_a_seat_leads_to_no_other(hall, connect, ann, bob):

@@ -71,6 +71,7 @@ async def test_a_room_is_unrated_and_on_a_page_only_if_listed_or_for_its_own_pla
     public = await page_with(get, hall, ann, 1)
     assert {past["match"] for past in own["matches"]} == {listed, unlisted}
     assert ([past["match"] for past in public["matches"]], public["ratings"]) == ([listed], {})
+    assert await get(hall, address(ann), token=bob.welcome["token"]) == public
 
 
 async def test_a_page_gives_past_matches_latest_first_in_pages(hall, get, ann, bob):
@@ -137,12 +138,12 @@ async def test_results_that_come_in_together_all_count(deployment, connect, get)
 
 
 def updates_ratings(request):
-    return b"EVAL" in request and b"rating" in request and b":inbox" not in request
+    return b"EVAL" in request and b":skills" in request
 
 
 def follows_the_update(request):
     """Telling the match of the change, or striking the update off the outbox."""
-    return (b"XTRIM" in request and b":outbox" in request) or (b"XADD" in request and b"Rated" in request)
+    return (b"XTRIM" in request and b":outbox" in request) or (b"XADD" in request and b"Rate" in request)
 
 
 @pytest.mark.parametrize(("withheld", "counted"), [(updates_ratings, 0), (follows_the_update, 1)])

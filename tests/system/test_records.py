@@ -34,6 +34,7 @@ async def test_exports_hold_listed_records_oldest_first_and_unlisted_ones_for_th
     assert [record["rated"] for record in records] == [False, False, False, True]
     assert await export_of(get, server, path, 4, token=ann.welcome["token"]) == records
     assert await export_of(get, server, path, 3) == records[1:]
+    assert await get(server, path, token=bob.welcome["token"]) == records[1:]
     assert await export_of(get, server, "/v1/games/domemo/records", 2) == [records[1], records[3]]
     between = (records[1]["ended"] + records[2]["ended"]) / 2
     assert await get(server, path, since=between) == records[2:]

@@ -10,9 +10,7 @@ from tests.support.waiting import eventually
 
 async def finished(sockets, **options):
     match = await start_match(sockets, **options)
-    for socket in sockets[1:]:
-        await socket.view(match, seq=sockets.index(socket) - 1)
-        await socket.act(match, "resign")
+    await sockets[1].act(match, "resign")
     for socket in sockets:
         await socket.view(match, status="over")
     return match
@@ -162,6 +160,20 @@ async def test_a_rematch_needs_a_seat_in_a_finished_match(hall, connect, duel):
     assert await mover.refused("rematch", match=match) == "not_over"
     await mover.act(match, "resign")
     assert await (await connect(hall, "Cat")).refused("rematch", match=match) == "not_seated"
+
+
+async def test_a_rematch_with_house_bots_needs_their_service(deployment, connect):
+    (gateway,), _ = await deployment.start()
+    bots, ann = await deployment.bots(gateway), await connect(gateway, "Ann")
+    match = await start_match([ann], "dominoes", bots=1)
+    await play_out([ann], match)
+    await asyncio.to_thread(bots.terminate)
+
+    async def missed():
+        return (await ann.request("create", game="domemo", players=3, bots=1)).get("code") == "no_bots"
+
+    await eventually(missed)
+    assert await ann.refused("rematch", match=match) == "no_bots"
 
 
 async def test_a_reaction_reaches_everyone_at_the_match_and_changes_nothing(deployment, connect, stream):
