@@ -54,7 +54,7 @@ async def test_a_move_that_races_its_timeout_has_one_outcome(hall, get, ann, bob
 
 
 async def test_views_count_down_and_a_slow_turn_is_paid_from_the_reserve(hall, connect, ann, bob):
-    match = await start_match([ann, bob], clock={"turn": 0.1, "reserve": 100})
+    match = await start_match([ann, bob], "domemo-hard", clock={"turn": 0.1, "reserve": 100})
     mover, _ = await by_turn([ann, bob], match)
     seat = mover.seats[match]["seat"]
     await asyncio.sleep(0.4)

@@ -93,7 +93,7 @@ async def keys_that_name(redis, prefix, matches):
 
 
 async def test_after_retention_redis_holds_nothing_of_the_matches(deployment, connect, http, get, stream):
-    server = await deployment.serve(env={"TILEHALL_RETENTION": 2, "TILEHALL_ROOM_TIME": 2})
+    server = await deployment.serve(env={"TILEHALL_RETENTION": 4, "TILEHALL_ROOM_TIME": 2})
     sockets = ann, bob = [await connect(server, "Ann"), await connect(server, "Bob")]
     featured = await stream(server, "featured")
     await ann.create(players=3, bots=1, listed=True, nonce="never starts")
