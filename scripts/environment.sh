@@ -28,3 +28,12 @@ environment() {
     fi
     export PATH="$venv/bin:$PATH"
 }
+
+# Installs the tools that check the JavaScript, if npm is here. Running Tilehall needs none of them.
+node_tools() {
+    command -v npm > /dev/null || return 0
+    if ! cmp -s "$root/package-lock.json" "$root/node_modules/installed"; then
+        (cd "$root" && npm ci --silent --no-audit --no-fund && cp package-lock.json node_modules/installed)
+    fi
+    export PATH="$root/node_modules/.bin:$PATH"
+}

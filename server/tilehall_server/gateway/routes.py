@@ -2,6 +2,7 @@
 
 import re
 from http import HTTPStatus
+from pathlib import Path
 
 import msgspec
 from starlette.applications import Starlette
@@ -19,6 +20,7 @@ from tilehall_server.gateway import lists
 from tilehall_server.gateway.answers import bad_parameter, hub_of, json_response
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import PATH
+from tilehall_server.gateway.site import Site
 from tilehall_server.gateway.streams import stream
 
 _STATUS: dict[str, int] = {
@@ -33,7 +35,7 @@ _STATUS: dict[str, int] = {
 }
 
 
-def application(hub: Hub) -> Starlette:
+def application(hub: Hub, site: Path | None = None) -> Starlette:
     app = Starlette(
         routes=[
             Route("/healthz", health),
@@ -47,11 +49,14 @@ def application(hub: Hub) -> Starlette:
             Route("/v1/players/{player}", lists.player),
             Route("/v1/players/{player}/records", lists.player_records),
             Route(PATH, not_upgraded),
+            *(Site(site).routes() if site else ()),
         ],
         # Any page may read these routes, because none of them takes a cookie.
         middleware=[Middleware(CORSMiddleware, allow_origins=["*"], allow_headers=["Authorization", "Last-Event-ID"])],
         exception_handlers={Refusal: _refused, HTTPException: _not_routed},
     )
+    # A redirect would name our own scheme and path, which behind a proxy are not the client's.
+    app.router.redirect_slashes = False
     app.state.hub = hub
     return app
 

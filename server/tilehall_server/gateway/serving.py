@@ -5,6 +5,7 @@ import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import cast
 
 import uvicorn
@@ -24,11 +25,11 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(store: Store, listener: socket.socket) -> AsyncIterator[Hub]:
-    """Serves on a socket that is already listening, until the block ends."""
+async def serving(store: Store, listener: socket.socket, site: Path | None = None) -> AsyncIterator[Hub]:
+    """Serves on a socket that is already listening, until the block ends. `site` holds the browser client."""
     hub = Hub(store)
     config = uvicorn.Config(
-        application(hub),
+        application(hub, site),
         ws=cast(type[asyncio.Protocol], partial(Link, partial(Session, hub))),
         lifespan="off",
         log_config=None,

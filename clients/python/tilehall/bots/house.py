@@ -37,7 +37,7 @@ class Reservations(Protocol):
 
 
 async def run_house_bots(seats: Reservations, server: str, pace: float = 0.0) -> None:
-    """Runs until cancelled. A move takes at least `pace` seconds."""
+    """Runs until cancelled. A move takes at least `pace` seconds, if a person plays or watches."""
     url, bot = socket_url(server), _PacedBot(pace)
     sitters: dict[tuple[str, str], _Sitter] = {}
     try:
@@ -77,7 +77,8 @@ class _PacedBot(SimpleBot):
         self._pace = pace
 
     async def choose(self, view: View) -> str:
-        await asyncio.sleep(self._pace)
+        if view.watchers or any(who and not who.bot for who in view.players):
+            await asyncio.sleep(self._pace)
         return await super().choose(view)
 
 

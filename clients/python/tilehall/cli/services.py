@@ -16,6 +16,7 @@ from tilehall_server.store.client import without_secrets
 from tilehall_server.store.keys import DEFAULT_PREFIX
 from tilehall_server.tasks import Tasks
 from tilehall_server.worker import Lifetimes, Worker
+from tilehall_web import STATIC
 
 IN_MEMORY = (
     "Data is in memory, and nothing will outlast this process. "
@@ -39,7 +40,7 @@ lifetimes = flags(
         "--reserve-time", "Each seat's reserve in a queued match.", default=Lifetimes.reserve, type=Seconds(0, 86_400)
     ),
 )
-pace_flag = flag("--pace", "The least time that a house bot takes over a move.", default=0.0, type=Seconds())
+pace_flag = flag("--pace", "How long a house bot takes over a move, if a person is there.", default=1.0, type=Seconds())
 
 
 @click.command()
@@ -68,7 +69,7 @@ def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: st
             url, whereabouts = None, IN_MEMORY
         store = await _open(stack, url, prefix)
         await stack.enter_async_context(_worker(store, times).running())
-        await stack.enter_async_context(serving(store, listener))
+        await stack.enter_async_context(serving(store, listener, STATIC))
         await _start_bots(stack, store, address(listener, local=True), pace)
         click.echo(f"{whereabouts}\nTilehall is serving at {address(listener)}")
 
@@ -83,7 +84,7 @@ def gateway(host: str, port: int, redis: str, prefix: str) -> None:
     listener = listen(host, port)
 
     async def start(stack: AsyncExitStack) -> None:
-        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener))
+        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener, STATIC))
         click.echo(f"Tilehall is serving at {address(listener)}")
 
     run_service(start)

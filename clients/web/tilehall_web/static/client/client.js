@@ -1,0 +1,253 @@
+// A Tilehall client for browsers and Node. It signs moves and reconnects by itself.
+
+import { Emitter } from "./emitter.js";
+import { backoff, Link, socketUrl } from "./link.js";
+import { Match } from "./match.js";
+import { Refusal, refused } from "./refusal.js";
+import { Session, sleep } from "./session.js";
+import { nonce } from "./signing.js";
+
+export { isSettled, Match } from "./match.js";
+export { Refusal, refused } from "./refusal.js";
+export { commitment, sign } from "./signing.js";
+
+/** @import { Credentials } from "./session.js" */
+/** @import { Message, Queued, RoomOptions, TicketOptions, Welcome } from "./types.js" */
+
+/**
+ * @typedef {object} Events
+ * @property {boolean} connection Whether the client is online: at each change, and at each failed attempt.
+ * @property {Refusal} forgotten The server no longer takes the token. Sign in again with a name.
+ * @property {Match} seated A seat is yours, whether taken here, on another connection or before this sign-in.
+ * @property {Match} changed Any match has a new view, or has closed.
+ * @property {Queued} queued
+ * @property {Match | null} featured
+ */
+
+const FEATURED = "featured";
+// A table from the queue, or a rematch, is named a moment before it is dealt.
+const DEALING_TRIES = 8;
+
+/** @extends {Emitter<Events>} */
+export class Client extends Emitter {
+  /** @type {Map<string, Match>} */
+  #matches = new Map();
+  #link;
+  #session;
+  /** @type {{request: Message, held: boolean, end: (outcome: string | null | Promise<never>) => void} | null} */
+  #ticket = null;
+  /** Undefined while the channel is off. @type {string | null | undefined} */
+  #featured;
+
+  /**
+   * @param {string} address the server's, with any sub-path
+   * @param {{WebSocket?: any}} [options] Node before 22 has no `WebSocket`, so pass the one from the `ws` package.
+   */
+  constructor(address, { WebSocket = globalThis.WebSocket } = {}) {
+    super();
+    if (!WebSocket) throw new TypeError("There is no WebSocket here. Pass {WebSocket} from the `ws` package.");
+    const url = socketUrl(address);
+    this.#link = new Link(() => new WebSocket(url, "tilehall.v1.json"));
+    this.#session = new Session(this.#link);
+    this.#link.on("message", (message) => this.#receive(message));
+    this.#session.on("online", () => this.#resume());
+    this.#session.on("offline", () => this.emit("connection", false));
+    this.#session.on("forgotten", (reason) => {
+      this.#dropIdentity(reason);
+      this.emit("forgotten", reason);
+    });
+  }
+
+  /** Who you are, or null before `signIn`. Keep its `token` to come back as the same player. */
+  get me() {
+    return this.#session.welcome;
+  }
+
+  get online() {
+    return this.#session.online;
+  }
+
+  /** How many attempts to connect have failed in a row. */
+  get failures() {
+    return this.#link.failures;
+  }
+
+  /** The matches that are sending views. */
+  get matches() {
+    return [...this.#matches.values()].filter((match) => match.view);
+  }
+
+  /**
+   * Makes a new player with a `name`, or returns with a `token`. Watching needs neither.
+   * @param {Credentials} credentials
+   * @returns {Promise<Welcome>}
+   */
+  signIn(credentials) {
+    this.#dropIdentity(new Refusal("closed", "You signed in again."));
+    return this.#session.signIn(credentials);
+  }
+
+  /** @param {RoomOptions} options */
+  async create(options) {
+    return this.#seatIn((await this.#session.request({ type: "create", nonce: nonce(), ...options })).match);
+  }
+
+  /** @param {string} match */
+  async join(match) {
+    return this.#seatIn((await this.#session.request({ type: "join", match })).match);
+  }
+
+  /**
+   * Your own match comes back with your seat's view.
+   * @param {string} id
+   * @param {{dealing?: boolean}} [options] With `dealing`, it waits a little for a match that does not exist yet.
+   */
+  async watch(id, { dealing = false } = {}) {
+    const match = this.#match((await this.#find("watch", id, dealing)).match);
+    await match.until(() => true);
+    return match;
+  }
+
+  /**
+   * Waits for a table. It gives null if the ticket is cancelled, or replaced by another of yours.
+   * @param {TicketOptions} options
+   */
+  async queue(options) {
+    // `unqueued` does not say which ticket it means, so there is never more than one.
+    if (this.#ticket) await this.unqueue();
+    /** @type {string | null} */
+    const id = await new Promise((end) => {
+      this.#ticket?.end(null);
+      this.#ticket = { request: { type: "queue", nonce: nonce(), ...options }, held: false, end };
+      this.#enter();
+    });
+    return id === null ? null : this.#seatIn((await this.#find("join", id, true)).match);
+  }
+
+  /** A table that has already formed stands: `queue` then gives its match. */
+  async unqueue() {
+    const ticket = this.#ticket;
+    if (this.online) await this.#link.request({ type: "unqueue" }).catch(() => this.#link.drop());
+    if (this.#ticket === ticket) this.#endTicket(null);
+  }
+
+  /**
+   * Turns the `featured` event on or off.
+   * @param {boolean} on
+   */
+  async feature(on) {
+    this.#unfeature();
+    this.#featured = on ? null : undefined;
+    await this.#session.request({ type: on ? "watch" : "leave", match: FEATURED });
+  }
+
+  /** Reconnects or checks the link at once. Call it when a device wakes. */
+  wake() {
+    this.#link.wake();
+  }
+
+  close() {
+    this.#session.close();
+    this.#endTicket(null);
+    for (const match of this.#matches.values()) match.end(new Refusal("closed", "The client is closed."));
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    const { type, match: id } = message;
+    if (type === "queued") this.emit("queued", /** @type {Queued} */ (message));
+    else if (type === "unqueued") this.#endTicket(id ?? null);
+    else if (type === "featured") this.#moveChannel(id);
+    else if (type === "reaction" || type === "unseated") this.#matches.get(id)?.receive(message);
+    else if (type === "seated") this.#match(id).receive(message);
+    else if (type === "view" && (message.events_from === 0 || this.#matches.has(id))) {
+      const match = this.#match(id);
+      const seated = message.seat !== null && match.view?.seat !== message.seat;
+      match.receive(message);
+      if (seated) this.emit("seated", match);
+      this.emit("changed", match);
+    }
+  }
+
+  /** @param {string} id */
+  #match(id) {
+    let match = this.#matches.get(id);
+    if (!match) {
+      const made = new Match(this.#session, id);
+      made.on("closed", () => {
+        this.#matches.delete(id);
+        this.emit("changed", made);
+      });
+      this.#matches.set(id, made);
+      match = made;
+    }
+    return match;
+  }
+
+  /** @param {string} id */
+  async #seatIn(id) {
+    const match = this.#match(id);
+    await match.until((view) => view.seat !== null);
+    return match;
+  }
+
+  /** @type {(type: string, match: string, dealing: boolean) => Promise<Message>} */
+  async #find(type, match, dealing) {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await this.#session.request({ type, match });
+      } catch (error) {
+        if (!dealing || failures === DEALING_TRIES || !refused(error, "unknown_match")) throw error;
+        await sleep(backoff(failures));
+      }
+    }
+  }
+
+  #resume() {
+    for (const match of this.#matches.values()) {
+      if (match.id !== this.#featured || match.seat !== null) match.resume(!!this.me?.matches.includes(match.id));
+    }
+    if (this.#featured !== undefined) this.#session.request({ type: "watch", match: FEATURED }).catch(() => {});
+    if (this.#ticket?.held) this.#enter();
+    this.emit("connection", true);
+  }
+
+  async #enter() {
+    const ticket = this.#ticket;
+    if (!ticket) return;
+    try {
+      ticket.held = false;
+      await this.#session.request(ticket.request, () => this.#ticket === ticket);
+      ticket.held = true;
+    } catch (error) {
+      if (this.#ticket === ticket) this.#endTicket(Promise.reject(error));
+    }
+  }
+
+  /** @param {string | null | Promise<never>} outcome */
+  #endTicket(outcome) {
+    this.#ticket?.end(outcome);
+    this.#ticket = null;
+  }
+
+  /** @param {string | null} id */
+  async #moveChannel(id) {
+    if (this.#featured === undefined || (id !== null && id === this.#featured)) return;
+    this.#unfeature();
+    this.#featured = id;
+    const match = id === null ? null : this.#match(id);
+    const shown = await match?.until(() => true).catch(() => null);
+    if (this.#featured === id) this.emit("featured", shown ? match : null);
+  }
+
+  #unfeature() {
+    const match = this.#matches.get(this.#featured ?? "");
+    if (match?.seat === null) match.end(new Refusal("closed", "The featured channel has moved on."));
+  }
+
+  /** @param {Refusal} reason */
+  #dropIdentity(reason) {
+    this.#endTicket(null);
+    for (const match of this.#matches.values()) if (match.seat !== null) match.end(reason);
+  }
+}

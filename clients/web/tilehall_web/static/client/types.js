@@ -1,0 +1,67 @@
+// The shapes of the protocol's messages and pages, for the type checker. docs/protocol.md and docs/http.md explain them.
+
+/**
+ * @typedef {number | string} Tile
+ * @typedef {{seq: number, seat: number, move: string, hit?: boolean, tile?: string}} MatchEvent
+ * @typedef {{ranks: number[] | null, reason: string}} Result
+ * @typedef {{value: number, provisional: boolean, change: number | null}} Rating
+ * @typedef {{turn: number, reserve: number}} Clock
+ * @typedef {Clock & {reserves: number[], left: number | null}} Clocks
+ * @typedef {{type: "welcome", player: string, name: string, token: string, matches: string[]}} Welcome
+ * @typedef {{type: "reaction", match: string, seat: number, reaction: string}} Reaction
+ * @typedef {{type: "queued", game: string, players: number, waiting: number}} Queued
+ * @typedef {{type: string, [field: string]: any}} Message
+ */
+
+/**
+ * @typedef {object} Player
+ * @property {string} name
+ * @property {string} player
+ * @property {boolean} left
+ * @property {boolean} bot
+ * @property {boolean} connected
+ * @property {string | null} level
+ * @property {Rating | null} rating
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} match
+ * @property {string} game
+ * @property {number | null} seat
+ * @property {"waiting" | "playing" | "over"} status
+ * @property {number} seq
+ * @property {number} rev
+ * @property {(Player | null)[]} players
+ * @property {number | null} turn
+ * @property {string[]} legal
+ * @property {{hands: (Tile[] | null)[], counts: number[], [field: string]: any} | null} state
+ * @property {MatchEvent[]} events
+ * @property {number} events_from
+ * @property {string | null} commitment
+ * @property {Result | null} result
+ * @property {boolean} open_hands
+ * @property {Clocks | null} clock
+ * @property {number} watchers
+ * @property {number | null} host
+ * @property {boolean} listed
+ * @property {boolean} rated
+ * @property {{seats: number[], match: string | null} | null} rematch
+ */
+
+/**
+ * @typedef {{game: string, players: number, bots?: number, open_hands?: boolean, listed?: boolean,
+ *   clock?: Clock | null}} RoomOptions
+ * @typedef {{game: string, players: number, bots_after?: number | null, allow_bots?: boolean}} TicketOptions
+ * @typedef {{name: string, title: string, summary: string, players: number[]}} GameInfo
+ * @typedef {{match: string, game: string, status: string, players: (Player | null)[], rated: boolean,
+ *   open_hands: boolean, started: number | null}} Listing
+ * @typedef {{player: string, name: string, bot: boolean, rating: number, provisional: boolean, matches: number,
+ *   wins: number}} Standing
+ * @typedef {{match: string, game: string, players: Player[], seat: number, result: Result, rated: boolean,
+ *   ended: number}} PastMatch
+ * @typedef {{player: string, name: string, bot: boolean, ratings: Record<string, Standing>, matches: PastMatch[],
+ *   next: string | null}} PlayerPage
+ */
+
+export {};
