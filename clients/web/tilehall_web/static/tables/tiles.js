@@ -1,0 +1,46 @@
+// Draws single tiles. The CSS variable `--tile-size` is the length of a tile's short side.
+
+import { h, svg } from "../ui/dom.js";
+
+/** For each count, its pips as cells of a three-by-three grid, on a tile that stands upright. */
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/**
+ * A Domemo tile, or its back.
+ * @param {number | null} number
+ */
+export function numberTile(number) {
+  const label = number === null ? "hidden tile" : String(number);
+  const side = number === null ? "back" : "face";
+  return h(
+    "span",
+    { class: `tile number-tile ${side}`, role: "img", "aria-label": label, "data-tile": number },
+    number,
+  );
+}
+
+/**
+ * A domino, or its back. The half that is named first is on the left, or on top.
+ * @param {string | null} tile such as "6-4"
+ * @param {{upright?: boolean}} [options]
+ */
+export function domino(tile, { upright = false } = {}) {
+  const classes = `tile domino ${tile === null ? "back" : "face"} ${upright ? "upright" : "lying"}`;
+  const label = tile === null ? "hidden tile" : tile.replace("-", " ");
+  const attributes = { class: classes, role: "img", "aria-label": label, "data-tile": tile };
+  return h("span", attributes, tile !== null && face(tile, upright));
+}
+
+/** @type {(tile: string, upright: boolean) => SVGElement} */
+function face(tile, upright) {
+  /** @type {(across: number, along: number) => number[]} */
+  const at = (across, along) => (upright ? [across, along] : [along, 100 - across]);
+  const pips = tile.split("-").flatMap((count, half) =>
+    PIPS[Number(count)].map((cell) => {
+      const [cx, cy] = at(25 + (cell % 3) * 25, half * 100 + 25 + Math.floor(cell / 3) * 25);
+      return svg("circle", { cx, cy, r: 9.5 });
+    }),
+  );
+  const bar = svg("path", { d: `M${at(12, 100)}L${at(88, 100)}` });
+  return svg("svg", { viewBox: upright ? "0 0 100 200" : "0 0 200 100", "aria-hidden": true }, bar, pips);
+}
