@@ -7,6 +7,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import httpx
 import pytest
 
 from tests.support.playing import play_out, start_match
@@ -47,9 +48,11 @@ async def test_an_installed_tilehall_serves_a_match(tilehall, connect, tmp_path,
     # Borrows the dependencies. A folder added this way has its own .pth files ignored, and so the checkout too.
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    where = "import tilehall as a, tilehall_server as b, tilehall_protocol as c; print(a, b, c)"
-    assert run(python, "-c", where, cwd=tmp_path).count(str(packages)) == 3
+    where = "import tilehall as a, tilehall_server as b, tilehall_protocol as c, tilehall_web as d; print(a, b, c, d)"
+    assert run(python, "-c", where, cwd=tmp_path).count(str(packages)) == 4
 
     serve = tilehall("serve", "--port", 0, "--data", tmp_path / "data", program=[home / "bin" / "tilehall"]).ready()
+    for path in ("/", "/static/main.js", "/static/styles/base.css"):
+        assert httpx.get(serve.url + path, trust_env=False).status_code == 200
     ann = await connect(serve, "Ann")
     assert 1 in (await play_out([ann], await start_match([ann], "dominoes", bots=1)))["ranks"]

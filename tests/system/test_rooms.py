@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.playing import make_moves, start_match
+from tests.support.playing import make_moves, play_out, start_match
 
 
 def names(view):
@@ -163,3 +163,8 @@ async def test_a_seat_cannot_be_given_up_in_play(duel):
 
 async def test_leaving_needs_a_role_in_the_match(ann, bob):
     assert await bob.refused("leave", match=await ann.create()) == "not_seated"
+
+
+async def test_house_bots_pause_only_for_people(deployment, connect):
+    bot = await connect(await deployment.serve(env={"TILEHALL_PACE": 3600}), "Program", bot=True)
+    assert 1 in (await play_out([bot], await start_match([bot], "dominoes", bots=1)))["ranks"]

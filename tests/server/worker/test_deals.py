@@ -6,7 +6,7 @@ from tests.server.worker.desk import MATCH, person
 from tilehall_protocol.messages import Rating, RematchOffer
 from tilehall_protocol.requests import Clock
 from tilehall_server.commands import Again, Deal, Entrant, Follow, Rate, Stand
-from tilehall_server.effects import Ranked, TableFormed
+from tilehall_server.effects import Listed, Ranked, TableFormed
 
 ENTRANTS = [Entrant(person(number), rating=Rating(1500, True)) for number in range(2)]
 DEAL = Deal(MATCH, "ticket", "domemo", ENTRANTS, Clock(30, 60), listed=True, rated=True)
@@ -87,3 +87,17 @@ def test_a_rematch_cannot_be_asked_for_too_early_or_too_late(desk):
     assert desk.send(Again(MATCH, "P7", True)) == "not_seated"
     desk.wait(desk.lifetimes.linger)
     assert desk.send(Again(MATCH, "P0", True)) == "match_over"
+
+
+def test_lists_prefer_a_clock_then_more_people_then_higher_ratings(desk):
+    strong = [replace(each, rating=Rating(2100, False)) for each in ENTRANTS]
+    worst_first = [
+        replace(DEAL, entrants=strong, clock=None),
+        replace(DEAL, entrants=[strong[0], Entrant(level="hard")]),
+        DEAL,
+        replace(DEAL, entrants=strong),
+    ]
+    for number, deal in enumerate(worst_first):
+        desk.send(replace(deal, match=f"MATCH00{number}"))
+    merits = [effect.merit for effect in effects(desk, Listed)]
+    assert merits == sorted(set(merits)) and len(merits) == 4
