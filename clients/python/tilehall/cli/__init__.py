@@ -7,6 +7,8 @@ import click
 
 # Each command's module. It is imported only when needed, so that a client does not wait for the server to load.
 COMMANDS = {
+    "play": "terminal",
+    "watch": "terminal",
     "serve": "services",
     "gateway": "services",
     "worker": "services",

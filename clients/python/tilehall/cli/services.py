@@ -1,5 +1,6 @@
 """The commands that a host runs: `serve`, and its parts `gateway`, `worker` and `bots`."""
 
+import socket
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -67,10 +68,7 @@ def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: st
             whereabouts = f"Data is in {folder}, kept by {Path(program).name}."
         else:
             url, whereabouts = None, IN_MEMORY
-        store = await _open(stack, url, prefix)
-        await stack.enter_async_context(_worker(store, times).running())
-        await stack.enter_async_context(serving(store, listener, STATIC))
-        await _start_bots(stack, store, address(listener, local=True), pace)
+        await start_everything(stack, listener, url, prefix, pace, **times)
         click.echo(f"{whereabouts}\nTilehall is serving at {address(listener)}")
 
     run_service(start)
@@ -122,6 +120,16 @@ def bots(redis: str, prefix: str, server: str, pace: float) -> None:
         click.echo("House bots are running.")
 
     run_service(start)
+
+
+async def start_everything(
+    stack: AsyncExitStack, listener: socket.socket, redis: str | None, prefix: str, pace: float, **times: float
+) -> None:
+    """A worker, a gateway and the house bots. With no `redis`, their data is in memory."""
+    store = await _open(stack, redis, prefix)
+    await stack.enter_async_context(_worker(store, times).running())
+    await stack.enter_async_context(serving(store, listener, STATIC))
+    await _start_bots(stack, store, address(listener, local=True), pace)
 
 
 async def _open(stack: AsyncExitStack, url: str | None, prefix: str) -> Store:
