@@ -1,0 +1,94 @@
+// What every screen is given.
+
+import { Client, Refusal, refused } from "../client/client.js";
+import { backoff } from "../client/link.js";
+import { sleep } from "../client/session.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/toasts.js";
+import { Identity } from "./identity.js";
+import { Prefs } from "./prefs.js";
+
+/** @import { GameInfo, Welcome } from "../client/types.js" */
+
+/**
+ * @typedef {object} App
+ * @property {Client} client
+ * @property {Identity} identity
+ * @property {() => Promise<Welcome>} signedIn Signs in with the saved token, or as a new guest.
+ * @property {(path: string) => Promise<any>} get The JSON of a route such as "v1/games". It throws a `Refusal`.
+ * @property {Promise<GameInfo[]>} games It waits out any outage.
+ * @property {(hash: string, options?: {replace?: boolean}) => void} go
+ * @property {(text: string) => void} title Names the screen in the tab.
+ * @property {(text: string) => void} flag Puts news of another match before the title. "" takes it away.
+ * @property {(text: string) => void} announce For screen readers.
+ * @property {(error: unknown) => void} report Shows a failure as a toast.
+ * @property {Prefs} prefs
+ */
+
+const ANSWER_MS = 15_000;
+const ANNOUNCEMENTS_KEPT = 5;
+
+/** @returns {App} */
+export function makeApp() {
+  const base = new URL(".", location.href);
+  const client = new Client(base.href);
+  const prefs = new Prefs(base.pathname);
+  const identity = new Identity(client, base.href, prefs);
+  const spoken = h("div", { id: "announcements", class: "unseen", "aria-live": "polite" });
+  document.body.append(spoken);
+  const tab = { flag: "", title: "" };
+  /** @param {Partial<typeof tab>} change */
+  const retitle = (change) => {
+    Object.assign(tab, change);
+    document.title = [tab.flag, tab.title, "Tilehall"].filter(Boolean).join(" · ");
+  };
+
+  return {
+    client,
+    identity,
+    prefs,
+    signedIn: () => identity.signedIn(),
+    get: (path) => get(path, path.startsWith(`v1/players/${client.me?.player}`) ? client.me?.token : undefined),
+    games: games(),
+    go: (hash, { replace = false } = {}) => (replace ? location.replace(hash) : location.assign(hash)),
+    title: (title) => retitle({ title }),
+    flag: (flag) => retitle({ flag }),
+    announce(text) {
+      // A new node each time, so that the same words twice are read twice.
+      spoken.append(h("p", {}, text));
+      if (spoken.children.length > ANNOUNCEMENTS_KEPT) spoken.firstChild?.remove();
+    },
+    report(error) {
+      if (refused(error, "closed")) return;
+      if (!(error instanceof Refusal)) console.error(error);
+      toast(error instanceof Error ? error.message : String(error), { kind: "bad" });
+    },
+  };
+}
+
+/** @type {(path: string, token?: string) => Promise<any>} */
+async function get(path, token) {
+  /** @type {HeadersInit} */
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  let response;
+  let body;
+  try {
+    response = await fetch(path, { headers, cache: "no-store", signal: AbortSignal.timeout(ANSWER_MS) });
+    body = await response.json();
+  } catch {
+    throw new Refusal("unavailable", "The server cannot be reached.");
+  }
+  if (response.ok) return body;
+  throw new Refusal(body?.code ?? "unavailable", body?.message ?? `The server answered ${response.status}.`);
+}
+
+/** @returns {Promise<GameInfo[]>} */
+async function games() {
+  for (let failures = 0; ; failures++) {
+    try {
+      return (await get("v1/games")).games;
+    } catch {
+      await sleep(backoff(failures));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Shows the screen that the address's hash names. The browser's own history does back and forward.
+
+import { Refusal, refused } from "../client/client.js";
+import { fill, h } from "../ui/dom.js";
+
+/** @import { App } from "./app.js" */
+/** @typedef {(app: App, root: HTMLElement, params: any, signal: AbortSignal) => Promise<unknown>} Screen */
+
+/**
+ * @param {App} app
+ * @param {HTMLElement} main
+ * @param {Record<string, Screen>} screens by pattern, such as "player/:id", whose screen is given `{id}`
+ */
+export function route(app, main, screens) {
+  let current = new AbortController();
+
+  async function show() {
+    current.abort();
+    current = new AbortController();
+    const { signal } = current;
+    // A root of its own, so that a screen which is slow to stop cannot draw over the next.
+    const root = h("div", { class: "screen" });
+    fill(main, root);
+    app.title("");
+    try {
+      const found = find(screens, location.hash);
+      if (found) await found.screen(app, root, found.params, signal);
+      else deadEnd(app, root, "No such page", "The link may be mistyped or cut short.");
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof Refusal)) console.error(error);
+      const missing = refused(error, "unknown_match", "unknown_player", "unknown_game", "not_found");
+      const text = error instanceof Error ? error.message : String(error);
+      deadEnd(app, root, missing ? "Not found" : "That did not load", text, missing ? undefined : show);
+    }
+  }
+
+  addEventListener("hashchange", () => {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    main.focus({ preventScroll: true });
+    scrollTo(0, 0);
+    show();
+  });
+  app.identity.on("replaced", show);
+  show();
+}
+
+/**
+ * @param {Record<string, Screen>} screens
+ * @param {string} hash
+ */
+function find(screens, hash) {
+  const path = hash.replace(/^#\/?|\/*(\?.*)?$/g, "");
+  for (const [pattern, screen] of Object.entries(screens)) {
+    const found = new RegExp(`^${pattern.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`).exec(path);
+    if (!found) continue;
+    try {
+      const params = Object.entries(found.groups ?? {}).map(([name, value]) => [name, decodeURIComponent(value)]);
+      return { screen, params: Object.fromEntries(params) };
+    } catch {
+      return null;
+    }
+  }
+  return null;
+}
+
+/** @type {(app: App, root: HTMLElement, title: string, text: string, retry?: () => void) => void} */
+function deadEnd(app, root, title, text, retry) {
+  app.title(title);
+  app.announce(title);
+  const again = retry && h("button", { class: "button", onclick: retry }, "Try again");
+  const home = h("a", { class: "button primary", href: "#/" }, "Go to the lobby");
+  const actions = h("div", { class: "actions" }, again, home);
+  fill(root, h("div", { class: "dead-end" }, h("h1", {}, title), h("p", { class: "quiet" }, text), actions));
+}

@@ -1,0 +1,2 @@
+/** @param {string} _game */
+export function showRules(_game) {}

@@ -1,0 +1,44 @@
+// Starts the page: the frame, and which screen each address shows.
+
+import { watchMatches } from "./app/alerts.js";
+import { makeApp } from "./app/app.js";
+import { watchConnection } from "./app/connection.js";
+import { header } from "./app/header.js";
+import { route } from "./app/router.js";
+import { show as leaderboard } from "./lobby/leaderboard.js";
+import { show as player } from "./lobby/player.js";
+import { show as lobby } from "./lobby/screen.js";
+import { show as featured } from "./match/featured.js";
+import { show as overlay } from "./match/overlay.js";
+import { show as replay } from "./match/replay.js";
+import { show as match } from "./match/screen.js";
+
+const isOverlay = () => location.hash.startsWith("#/overlay/");
+
+const app = makeApp();
+const bare = isOverlay();
+document.documentElement.classList.toggle("bare", bare);
+
+// An overlay goes out on a stream, so it never shares a page with a sign-in, which would show it a seat's tiles.
+addEventListener("hashchange", (event) => {
+  if (isOverlay() === bare) return;
+  event.stopImmediatePropagation();
+  location.reload();
+});
+
+if (!bare) {
+  document.body.prepend(header(app));
+  watchMatches(app);
+  app.identity.resume();
+}
+watchConnection(app, { silent: bare });
+
+route(app, /** @type {HTMLElement} */ (document.getElementById("screen")), {
+  "": lobby,
+  "leaderboard/:game": leaderboard,
+  "player/:id": player,
+  "m/:id": match,
+  tv: featured,
+  "overlay/:id": overlay,
+  "replay/:id": replay,
+});

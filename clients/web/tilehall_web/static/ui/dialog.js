@@ -1,0 +1,56 @@
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "./dom.js" */
+
+/**
+ * Opens a modal dialog, which leaves the page once it is closed.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function openDialog(title, ...children) {
+  const close = h(
+    "button",
+    { class: "icon-button", "aria-label": "Close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  const dialog = h(
+    "dialog",
+    { class: "dialog", "aria-label": title, onclose: () => dialog.remove() },
+    h("div", { class: "dialog-head" }, h("h2", {}, title), close),
+    h("div", { class: "dialog-body" }, ...children),
+  );
+  // The second half of the double click that opened it must not close it, or press what now lies under the pointer.
+  let fresh = true;
+  dialog.addEventListener(
+    "click",
+    (event) => {
+      if (fresh && event.detail > 1) {
+        event.preventDefault();
+        event.stopPropagation();
+        return;
+      }
+      fresh = false;
+    },
+    { capture: true },
+  );
+  dialog.addEventListener("click", (event) => !fresh && event.target === dialog && dialog.close());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * @param {{title: string, text?: string, action: string, danger?: boolean}} question
+ * @returns {Promise<boolean>}
+ */
+export function confirm({ title, text, action, danger = false }) {
+  const no = h("button", { class: "button", autofocus: true, onclick: () => dialog.close() }, "Cancel");
+  const yes = h(
+    "button",
+    { class: `button ${danger ? "danger" : "primary"}`, onclick: () => dialog.close("yes") },
+    action,
+  );
+  const dialog = openDialog(title, text && h("p", {}, text), h("div", { class: "actions" }, no, yes));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}

@@ -1,0 +1,28 @@
+import { fill, h } from "./dom.js";
+
+const SHOWN_MS = 2500;
+
+/**
+ * A link, with a button that copies it.
+ * @param {string} url
+ */
+export function shareBox(url) {
+  const input = h("input", { readonly: true, value: url, "aria-label": "Link", onfocus: () => input.select() });
+  const button = h("button", { class: "button", type: "button", "aria-live": "polite", onclick: copy }, "Copy");
+
+  async function copy() {
+    let copied = true;
+    try {
+      await navigator.clipboard.writeText(url);
+    } catch {
+      // Plain http has no clipboard API, but the older command still works there.
+      input.focus();
+      copied = document.execCommand("copy");
+      if (copied) button.focus();
+    }
+    fill(button, copied ? "Copied" : "Selected");
+    setTimeout(() => fill(button, "Copy"), SHOWN_MS);
+  }
+
+  return h("div", { class: "share-box" }, input, button);
+}
