@@ -127,25 +127,28 @@ def play(
             url = socket_url(server)
             key, games = server_key(url), await (_games(url) if server else _games_if_running(url))
             if isinstance(games, str):
-                if wish.way in ("room", "join"):
-                    raise Stop(f"{games}, and a room needs one. Start it with `tilehall serve`, or pass --server.")
+                no_room = Stop(f"{games}, and a room needs one. Start it with `tilehall serve`, or pass --server.")
+                if wish.way == "room":
+                    raise no_room
                 from tilehall.cli.private import private_server
 
                 bot_pace = (0.0 if console.scripted else 1.0) if pace is None else pace
                 url, lasting = await stack.enter_async_context(private_server(folder / "private", bot_pace))
+                if wish.way == "join" and not await _has_match(url, wish.code):
+                    raise no_room
                 say(f"{games}, so this is a private one.{' It keeps nothing once you quit.' * (not lasting)}")
                 if wish.way == "queue":
                     say("Nobody else can be in its queue, so house bots take the other seats.")
                 key, games, wish = _PRIVATE, await _games(url), replace(wish, bots_after=0)
             identities = Identities(folder / "identities", say) if lasting else None
-            client = await stack.enter_async_context(signed_in(url, name, identities, key, say))
+            client, lasting = await stack.enter_async_context(signed_in(url, name, identities, key, say))
             await playing.play(console, client, games, wish, server and server_key(server))
 
     code = run_at_console(work, scene, plain=plain, ascii=ascii)
     if lasting and scene.match and not scene.match.view.result:
         again = ["tilehall", "play", *(["--server", _shown(server)] if server else [])]
         again += ["--home", str(folder)] if home else []
-        again += ["--join", scene.match.id] if server else [scene.match.game]
+        again += [*(["--name", name] if name else []), "--join", scene.match.id]
         clock = " Your clock keeps running." if scene.match.time_left is not None else ""
         with suppress(OSError):
             click.echo(safe(f"Your seat is kept.{clock} To return: {shlex.join(again)}"), err=True)
@@ -190,6 +193,15 @@ def _shown(server: str) -> str:
 async def _games(url: str) -> list[GameInfo]:
     async with Http(url) as http:
         return await http.games()
+
+
+async def _has_match(url: str, code: str) -> bool:
+    async with Client(url) as client:
+        try:
+            await client.watch(code)
+        except Refusal:
+            return False
+        return True
 
 
 async def _games_if_running(url: str) -> list[GameInfo] | str:

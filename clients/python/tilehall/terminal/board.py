@@ -33,7 +33,8 @@ class Size(IntEnum):
 
     NONE = 0
     OWN = 1
-    ALL = 2
+    OWN_AND_CENTRE = 2
+    ALL = 3
 
 
 def heading(view: View, title: str) -> Line:
@@ -52,7 +53,7 @@ def table(view: View, time_left: float | None, width: int, glyphs: Glyphs, size:
     indent = max(16, *map(cells, labels)) + 1
     lines: list[Line] = []
     for row, label in zip(rows, labels, strict=True):
-        tall = size == Size.ALL or (size == Size.OWN and row.owner == view.seat)
+        tall = size >= (Size.OWN if row.owner == view.seat else Size.OWN_AND_CENTRE if row.owner == "" else Size.ALL)
         facts = _facts(view, row.owner, time_left) if isinstance(row.owner, int) else []
         if row.owner == "":
             lines += [styled("  ") + line for line in laid_out(row.pieces, width - 2, glyphs, tall=tall)]

@@ -60,9 +60,10 @@ def _deed(event: Event) -> str:
 
 
 _SET = "There is one 1, two 2s, and so on up to seven 7s. You see everyone's tiles but your own."
+_GOAL = "The first to turn up all of theirs wins."
 
 DOMEMO = Drawing(
-    rules=f"{_SET} Name a number: if you hold it, one such tile turns face up. The first to turn up all of theirs wins.",
+    rules=f"{_SET} Name a number: if you hold it, one such tile turns face up. {_GOAL}",
     typing="`5` guesses 5. With two or three players a hit earns one more guess, which `pass` declines.",
     rows=_rows,
     helper=_helper,
@@ -71,8 +72,7 @@ DOMEMO = Drawing(
     deed=_deed,
 )
 HARD_TARGET = DOMEMO._replace(
-    rules=f"{_SET} Name a number and exactly how many of it you hold: if you are right, they all turn face up. "
-    "The first to turn up all of theirs wins.",
+    rules=f"{_SET} Name a number and exactly how many of it you hold: if you are right, they all turn up. {_GOAL}",
     typing="`7x3` claims exactly three 7s. `7x3 5x1` claims both at once, and misses if either is wrong.",
     hint=lambda view: "Name a number and how many you hold: `7x3` is three 7s.",
 )

@@ -8,7 +8,7 @@ from tilehall_protocol.messages import Event, View
 
 
 class Row(NamedTuple):
-    """A row of the table, which belongs to a seat or has a title."""
+    """A row of the table, which belongs to a seat or has a title. With an empty title it has the whole width."""
 
     owner: int | str
     pieces: Sequence[Piece]

@@ -21,7 +21,7 @@ def frame(scene: Scene, notices: list[Line], width: int, height: int, glyphs: Gl
     if match:
         for size in sorted(Size, reverse=True):
             table = board.table(match.view, match.time_left, width, glyphs, size, scene.helper)
-            if len(table) + len(rules) + _MIN_LOG <= room:
+            if len(table) + max(len(rules) + 2, _MIN_LOG) <= room:
                 break
     room -= len(table)
     if len(rules) <= room:

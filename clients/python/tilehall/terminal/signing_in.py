@@ -15,8 +15,8 @@ _LATEST = "play"
 @asynccontextmanager
 async def signed_in(
     url: str, name: str | None, identities: Identities | None, server: str, say: Callable[[str], object]
-) -> AsyncIterator[Client]:
-    """`server` is the key under which `identities` keeps this server's players."""
+) -> AsyncIterator[tuple[Client, bool]]:
+    """Gives the client, and whether its player is remembered. `server` is the server's key in `identities`."""
     saved = None
     try:
         saved = identities.get(server, _LATEST if name is None else f"{_LATEST}:{name}") if identities else None
@@ -37,9 +37,10 @@ async def signed_in(
             client = await stack.enter_async_context(Client(url, name=name))
         assert client.name and client.player and client.token
         try:
-            for profile in (f"{_LATEST}:{client.name}", _LATEST) if identities else ():
-                assert identities
-                identities.save(server, profile, Identity(client.name, client.player, client.token))
+            if identities:
+                for profile in (f"{_LATEST}:{client.name}", _LATEST):
+                    identities.save(server, profile, Identity(client.name, client.player, client.token))
         except UnusableIdentities as fault:
             say(f"{fault} This player will not be remembered.")
-        yield client
+            identities = None
+        yield client, identities is not None

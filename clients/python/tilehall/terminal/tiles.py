@@ -86,6 +86,6 @@ def _faces(tile: Tile, divider: tuple[str, str], margin: str) -> Line:
 
 
 def _rim(glyphs: str, halves: int, mark: str) -> str:
-    left, edge, joint, right = glyphs
+    left, edge, joint, right = list(glyphs)
     inside = joint.join([edge * 3] * halves)
     return left + (mark.center(len(inside), edge) if mark else inside) + right

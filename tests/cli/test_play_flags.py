@@ -1,0 +1,26 @@
+"""Mistakes on the command line of `tilehall play`, which are caught before it looks for a server."""
+
+import pytest
+
+from tests.support.ports import free_port
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        (["--queue", "--room"], "only one of"),
+        (["--queue", "--clock", "30"], "--clock is only for a match against bots or --room."),
+        (["--bots", "1"], "--bots is only for --room."),
+        (["dominoes", "--join", "ABCD1234"], "GAME is only for"),
+        (["--join", "ABC"], "8 letters and digits"),
+        (["--clock", "0+0"], "is not a clock"),
+        (["--clock", "9" * 400], "is not a clock"),
+        (["--queue", "--bots-after", "nan"], "--bots-after"),
+        (["--name", "\x1b[2J"], "U+001B"),
+        (["--server", "ftp://x"], "not a server's address"),
+    ],
+)
+def test_a_mistake_is_named(run, tmp_path, arguments, error):
+    result = run("play", "--home", str(tmp_path), "--server", f"127.0.0.1:{free_port()}", *arguments)
+    assert result.exit_code == 2
+    assert error in result.stderr
