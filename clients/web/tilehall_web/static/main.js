@@ -35,6 +35,7 @@ watchConnection(app, { silent: bare });
 
 route(app, /** @type {HTMLElement} */ (document.getElementById("screen")), {
   "": lobby,
+  leaderboard,
   "leaderboard/:game": leaderboard,
   "player/:id": player,
   "m/:id": match,

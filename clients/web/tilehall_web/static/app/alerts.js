@@ -17,8 +17,7 @@ export function watchMatches(app) {
   const waiting = new Set();
   /** @type {Map<string, {news: string, dismiss: () => void}>} */
   const shown = new Map();
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
+  let due = false;
 
   /** @param {View} view */
   function newsOf(view) {
@@ -29,7 +28,7 @@ export function watchMatches(app) {
   }
 
   async function draw() {
-    timer = undefined;
+    due = false;
     const games = await app.games;
     const views = client.matches.map((match) => match.view).filter(newsOf);
     for (const [id, { news, dismiss }] of shown) {
@@ -53,7 +52,8 @@ export function watchMatches(app) {
   client.on("changed", ({ id, view }) => {
     if (view?.status === "waiting" && view.seat !== null) waiting.add(id);
     else if (waiting.delete(id)) unvisited.add(id);
-    timer ??= setTimeout(draw, SETTLING_MS);
+    if (!due) setTimeout(draw, SETTLING_MS);
+    due = true;
   });
   addEventListener("hashchange", draw);
 }

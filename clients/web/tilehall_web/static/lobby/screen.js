@@ -1,1 +1,87 @@
-export async function show() {}
+// The first screen: the games, and the matches that can be joined or watched.
+
+import { fill, h } from "../ui/dom.js";
+import { oneAtATime } from "../ui/forms.js";
+import { guideTo } from "./guides.js";
+import { joinForm } from "./joining.js";
+import { liveMatches, openRooms, pastMatches, unfinishedMatches } from "./panels.js";
+import { quickMatch } from "./queue.js";
+import { makeRoom } from "./room.js";
+import { showRules } from "./rules.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { GameInfo } from "../client/types.js" */
+
+/** @type {(app: App, root: HTMLElement, params: object, signal: AbortSignal) => Promise<void>} */
+export async function show(app, root, _params, signal) {
+  fill(root, h("p", { class: "page loading" }, "Loading…"));
+  const games = await app.games;
+  if (signal.aborted) return;
+
+  // One for all the games, so that no flurry of clicks makes two matches.
+  let starting = false;
+  /** @param {GameInfo} game */
+  async function playBots(game) {
+    if (starting) return;
+    starting = true;
+    try {
+      await app.signedIn();
+      const [players] = game.players;
+      const match = await app.client.create({ game: game.name, players, bots: players - 1 });
+      if (!signal.aborted) app.go(`#/m/${match.id}`);
+    } catch (error) {
+      starting = false;
+      app.report(error);
+    }
+  }
+
+  /** @param {GameInfo} game */
+  function card(game) {
+    /** @type {HTMLElement} */
+    const play = h(
+      "button",
+      {
+        class: "button primary",
+        onclick: oneAtATime(
+          () => play,
+          () => playBots(game),
+        ),
+      },
+      "Play bots",
+    );
+    const rules = h("button", { class: "link-button", onclick: () => showRules(game) }, "How to play");
+    return h(
+      "section",
+      { class: "card game-card", "aria-label": game.title },
+      h("div", { class: "game-art", "aria-hidden": true }, guideTo(game.name)?.cover()),
+      h("div", { class: "game-name" }, h("h2", {}, game.title), rules),
+      h("p", { class: "quiet" }, game.summary),
+      h(
+        "div",
+        { class: "game-ways" },
+        play,
+        h("button", { class: "button", onclick: () => quickMatch(app, game, signal) }, "Quick match"),
+        h("button", { class: "button", onclick: () => makeRoom(app, game, signal) }, "Make a room"),
+      ),
+    );
+  }
+
+  const scene = { app, games, signal };
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page lobby" },
+      h("h1", { class: "unseen" }, "Lobby"),
+      unfinishedMatches(scene),
+      h("div", { class: "game-cards" }, games.map(card)),
+      h(
+        "div",
+        { class: "lobby-panels" },
+        openRooms(scene, joinForm(app, signal)),
+        liveMatches(scene),
+        pastMatches(scene),
+      ),
+    ),
+  );
+}

@@ -7,6 +7,7 @@ import { icon } from "./icons.js";
  * Opens a modal dialog, which leaves the page once it is closed.
  * @param {string} title
  * @param {Child[]} children
+ * @returns {HTMLDialogElement}
  */
 export function openDialog(title, ...children) {
   const close = h(

@@ -7,6 +7,7 @@ const SHOWN_MS = 2500;
  * @param {string} url
  */
 export function shareBox(url) {
+  /** @type {HTMLInputElement} */
   const input = h("input", { readonly: true, value: url, "aria-label": "Link", onfocus: () => input.select() });
   const button = h("button", { class: "button", type: "button", "aria-live": "polite", onclick: copy }, "Copy");
 

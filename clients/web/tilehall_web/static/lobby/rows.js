@@ -1,0 +1,70 @@
+// One match as one row of a list.
+
+import { h } from "../ui/dom.js";
+import { nameTag } from "../ui/names.js";
+
+/** @import { GameInfo, PastMatch, Player } from "../client/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+const PLACES = ["Won", "2nd", "3rd", "4th", "5th"];
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+
+/** @type {(games: GameInfo[], name: string) => string} */
+export const titleOf = (games, name) => games.find((game) => game.name === name)?.title ?? name;
+
+/** @type {(rows: HTMLElement[]) => HTMLElement} */
+export const rowList = (rows) => h("ul", { class: "match-rows" }, rows);
+
+/**
+ * @param {object} row
+ * @param {string} row.title
+ * @param {(string | false)[]} row.facts
+ * @param {(Player | null)[]} row.players
+ * @param {number | null} [row.except] a seat to leave out
+ * @param {Child} row.end
+ * @param {string} [row.href] where the whole row leads
+ */
+export function matchRow({ title, facts, players, except, end, href }) {
+  const others = players.filter((_, seat) => seat !== except);
+  const names = others.flatMap((player) => (player ? [nameTag(player, { among: players, link: false })] : []));
+  const about = h(
+    "div",
+    { class: "row-about" },
+    h("div", {}, h("strong", {}, title), " ", h("small", { class: "quiet" }, facts.filter(Boolean).join(" · "))),
+    names.length > 0 && h("div", { class: "row-names" }, names),
+  );
+  return h("li", {}, h(href ? "a" : "div", { class: "match-row", href }, about, end));
+}
+
+/** @type {(games: GameInfo[], match: PastMatch) => HTMLElement} */
+export function pastRow(games, { match, game, players, seat, result: { ranks }, rated, ended }) {
+  const outcome = outcomeOf(ranks, seat);
+  return matchRow({
+    title: titleOf(games, game),
+    facts: [rated && "rated", ago(ended)],
+    players,
+    except: seat,
+    href: `#/replay/${match}`,
+    end: h("span", { class: outcome === "Won" ? "row-end won" : "row-end quiet" }, outcome),
+  });
+}
+
+/** @type {(ranks: number[] | null, seat: number) => string} */
+function outcomeOf(ranks, seat) {
+  if (!ranks) return "Abandoned";
+  if (ranks.every((rank) => rank === 1)) return "Drew";
+  return ranks.length === 2 && ranks[seat] === 2 ? "Lost" : PLACES[ranks[seat] - 1];
+}
+
+/** @param {number} time in Unix seconds */
+function ago(time) {
+  const seconds = Date.now() / 1000 - time;
+  const unit = UNITS.find(([, length]) => seconds >= length);
+  if (!unit) return "just now";
+  return new Intl.RelativeTimeFormat("en", { style: "narrow" }).format(-Math.floor(seconds / unit[1]), unit[0]);
+}
