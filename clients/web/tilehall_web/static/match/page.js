@@ -1,0 +1,69 @@
+// The frames that the match screens share.
+
+import { showRules } from "../lobby/rules.js";
+import { styled } from "../tables/region.js";
+import { fill, h } from "../ui/dom.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { GameInfo } from "../client/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+/** @type {(app: App, game: string) => Promise<GameInfo>} */
+export async function infoOf(app, game) {
+  return (await app.games).find(({ name }) => name === game) ?? { name: game, title: game, summary: "", players: [] };
+}
+
+/** @param {GameInfo} info */
+export const rulesButton = (info) =>
+  h("button", { class: "tool", type: "button", onclick: () => showRules(info) }, "Rules");
+
+/** @type {(href: string, text: string, primary?: boolean) => HTMLElement} */
+export const linkButton = (href, text, primary = false) =>
+  h("a", { class: primary ? "button primary" : "button", href, "data-key": text }, text);
+
+/**
+ * Shows a table that fills the window below the header, with its controls beneath it.
+ * @param {HTMLElement} root
+ * @param {{title: string, tools: Child[], table: HTMLElement, dock: HTMLElement, side: Child[]}} parts
+ * @param {AbortSignal} signal
+ */
+export function showStage(root, { title, tools, table, dock, side }, signal) {
+  const bar = h("div", { class: "toolbar" }, h("h1", {}, title), ...tools);
+  const stage = h(
+    "div",
+    { class: "stage" },
+    h("div", { class: "play" }, bar, table, dock),
+    h("div", { class: "side card" }, ...side),
+  );
+  fill(root, stage);
+  const measure = () => styled(stage, { above: `${stage.getBoundingClientRect().top + scrollY}px` });
+  const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+  observer.observe(document.body);
+  signal.addEventListener("abort", () => observer.disconnect());
+  measure();
+  return stage;
+}
+
+/**
+ * Shows a page that has no table, and says why.
+ * @type {(app: App, root: HTMLElement, title: string, text: string, ...actions: HTMLElement[]) => void}
+ */
+export function showNotice(app, root, title, text, ...actions) {
+  const lobby = linkButton("#/", "Go to the lobby", !actions.length);
+  app.title(title);
+  fill(
+    root,
+    h(
+      "div",
+      { class: "room card" },
+      h("h1", {}, title),
+      h("p", {}, text),
+      h("div", { class: "choices" }, actions, lobby),
+    ),
+  );
+}
+
+/** @type {(app: App, root: HTMLElement) => void} */
+export function showMissing(app, root) {
+  showNotice(app, root, "No such match", "Check the code or the link. If it is right, the match has expired.");
+}

@@ -1,0 +1,57 @@
+// What stands under the table once the match is over.
+
+import { redraw } from "../tables/region.js";
+import { h } from "../ui/dom.js";
+import { linkButton } from "./page.js";
+import { nameOf, signed, verdict } from "./words.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Match } from "../client/client.js" */
+/** @import { View } from "../client/types.js" */
+
+/** @type {(app: App, match: Match) => {element: HTMLElement, draw: (view: View) => void}} */
+export function resultPanel(app, match) {
+  const summary = h("div", {});
+  const note = h("p", { class: "offer", role: "status" });
+  const actions = h("div", { class: "choices" });
+
+  /** @param {View} view */
+  function rematchButton({ seat, rematch }) {
+    if (rematch?.match) return linkButton(`#/m/${rematch.match}`, "Next match", true);
+    if (seat === null) return null;
+    const offered = !!rematch?.seats.includes(seat);
+    const onclick = () => offered || match.rematch().catch(app.report);
+    const attributes = { class: "button primary", type: "button", "data-key": "rematch", "aria-disabled": offered };
+    return h("button", { ...attributes, onclick }, "Rematch");
+  }
+
+  return {
+    element: h("div", { class: "result", tabindex: -1 }, summary, note, actions),
+    draw(view) {
+      const { headline, cause } = verdict(view, view.seat);
+      const { value = 0, change = null } = view.players[view.seat ?? -1]?.rating ?? {};
+      const rating = change === null ? "" : ` Your rating is now ${value + change} (${signed(change)}).`;
+      redraw(summary, [headline, rating], () => [h("h2", {}, headline), h("p", { class: "quiet" }, cause, rating)]);
+      const text = offerText(view);
+      redraw(note, text, () => text);
+      redraw(actions, [view.rematch], () => [
+        rematchButton(view),
+        linkButton(`#/replay/${view.match}`, "Replay"),
+        linkButton("#/", "Lobby"),
+      ]);
+    },
+  };
+}
+
+/** @param {View} view */
+function offerText(view) {
+  const { rematch, seat, players } = view;
+  const people = rematch?.seats.filter((offerer) => !players[offerer]?.level) ?? [];
+  if (rematch?.match || !people.length) return "";
+  if (seat !== null && people.includes(seat)) {
+    const absent = players.findIndex((who) => who && !who.connected && !who.level);
+    return absent < 0 ? "Waiting for the others to agree." : `${nameOf(view, absent, seat)} has left the table.`;
+  }
+  const names = new Intl.ListFormat("en").format(people.map((offerer) => nameOf(view, offerer, seat)));
+  return `${names} would like a rematch.`;
+}

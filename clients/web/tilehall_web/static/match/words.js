@@ -1,0 +1,60 @@
+// Moves and results, as sentences.
+
+import { gameOf } from "../tables/games.js";
+
+/** @import { MatchEvent, View } from "../client/types.js" */
+
+/** @type {Record<string, string>} */
+export const PLAIN_MOVES = { pass: "passed", resign: "resigned", timeout: "ran out of time" };
+
+/**
+ * A seat's name for use in a sentence, isolated so that a right-to-left name cannot reorder the words around it.
+ * @type {(view: View, seat: number, you: number | null) => string}
+ */
+export function nameOf({ players }, seat, you) {
+  if (seat === you) return "You";
+  const name = players[seat]?.name;
+  const shared = players.filter((who) => who?.name === name).length > 1;
+  return `\u2068${name}\u2069${shared ? ` (${seat + 1})` : ""}`;
+}
+
+/** @type {(view: View, event: MatchEvent) => string} */
+export const deed = (view, event) => PLAIN_MOVES[event.move] ?? gameOf(view.game).tell(event) ?? event.move;
+
+/** @type {(view: View, event: MatchEvent, you: number | null) => string} */
+export const sentence = (view, event, you) => `${nameOf(view, event.seat, you)} ${deed(view, event)}.`;
+
+/**
+ * Who won, and how.
+ * @param {View} view
+ * @param {number | null} you
+ */
+export function verdict(view, you) {
+  const { ranks, reason = "" } = view.result ?? {};
+  if (!ranks) return { headline: "Match abandoned", cause: "Nobody moved for too long." };
+  const winners = ranks.flatMap((rank, seat) => (rank === 1 ? [nameOf(view, seat, you)] : []));
+  const names = new Intl.ListFormat("en").format(winners);
+  const leaving = view.events.findLast(({ move }) => move === "resign" || move === "timeout");
+  const cause = {
+    out: `${names} ${gameOf(view.game).out}.`,
+    blocked: "Nobody can play, so the fewest pips win.",
+    last_seat: leaving && sentence(view, leaving, you),
+    move_limit: "The match reached its limit of moves.",
+  }[reason];
+  return { headline: winners.length > 1 ? `${names} tied` : `${names} won`, cause: cause ?? "" };
+}
+
+/** @param {number} rank */
+export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+
+/** @param {number} change */
+export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+
+/** @param {number} seconds */
+export function clockFace(seconds) {
+  const whole = Math.ceil(seconds);
+  /** @param {number} part */
+  const two = (part) => String(part % 60).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(whole)}`;
+}
