@@ -13,6 +13,7 @@ from tests.support.ports import free_port
         (["--bots", "1"], "--bots is only for --room."),
         (["dominoes", "--join", "ABCD1234"], "GAME is only for"),
         (["--join", "ABC"], "8 letters and digits"),
+        (["http://127.0.0.1:1/#/tv"], "8 letters and digits"),
         (["--clock", "0+0"], "is not a clock"),
         (["--clock", "9" * 400], "is not a clock"),
         (["--queue", "--bots-after", "nan"], "--bots-after"),

@@ -46,10 +46,10 @@ def test_bare_play_gives_a_game_and_returns_to_it_after_ctrl_c(machine):
 
 def test_two_people_and_a_spectator_play_dominoes_to_the_end_and_again(machine, hall):
     ann, bob, code = table_for_two(machine, hall.url, "dominoes")
-    spectator = machine.terminal("watch", code, "--server", hall.url)
+    spectator = machine.terminal("watch", f"{hall.url}/#/m/{code}")
     ann.expect("1 watching")
     spectator.expect("Boneyard")
-    assert "│ " not in spectator.expect(r"(?m)^. Ann .*")[0]
+    assert not re.search(r"\d", spectator.expect(r"^. Ann .*(░|\[\?).*")[0])
     spectator.enter("4-6")
     spectator.expect("only watching")
 
@@ -133,7 +133,9 @@ def test_a_rival_is_seen_to_go_and_finds_their_seat_after_a_crash(machine, hall)
 def test_a_host_can_fill_a_room_or_leave_it(machine, hall):
     host = machine.terminal("play", "--room", "--players", 3, "--server", hall.url)
     code = host.expect(r"2 more players. Room code: (\w{8})")[1]
-    guest = machine.terminal("play", "--join", code, "--name", "Bob", "--server", hall.url)
+    link = host.expect(r"Others open (\S+)$")[1]
+    assert link == f"{hall.url}/#/m/{code}"
+    guest = machine.terminal("play", link, "--name", "Bob")
     host.expect("Bob sat down")
     guest.expect("1 more player")
     guest.enter("leave")
@@ -141,7 +143,19 @@ def test_a_host_can_fill_a_room_or_leave_it(machine, hall):
     assert "seat is kept" not in guest.raw
     host.expect("Bob left the room")
     host.enter("fill")
-    host.expect("Your turn")
+    host.until(lambda text: "Your turn" in text and link not in text)
+
+
+def test_one_who_has_resigned_is_not_asked_back(machine, hall):
+    ann, _, _ = table_for_two(machine, hall.url, "--players", 3, "--bots", 1)
+    ann.enter("resign")
+    ann.enter("yes")
+    ann.expect("(?s)You resigned.*log, quit")
+    ann.enter("5")
+    ann.expect("You are out of this match")
+    ann.enter("quit")
+    assert ann.wait() == 0
+    assert "seat is kept" not in ann.raw
 
 
 def test_a_wait_in_the_queue_can_be_quit(machine, hall):

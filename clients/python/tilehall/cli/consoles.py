@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from typing import NoReturn
 
 import click
 
@@ -42,6 +43,18 @@ def run_at_console(work: Callable[[Console], Awaitable[None]], scene: Scene, *, 
     except (Refusal, Unreachable, TicketEnded, Stop) as failure:
         forgotten = isinstance(failure, Refusal) and failure.code == Code.BAD_TOKEN
         raise click.ClickException(_FORGOTTEN if forgotten else safe(str(failure))) from None
+
+
+def part(code: int, farewell: str = "") -> NoReturn:
+    """Exits with `code` even if the terminal has hung up, or nobody reads the output."""
+    for stream, text in ((sys.stdout, ""), (sys.stderr, farewell)):
+        try:
+            if stream:
+                click.echo(safe(text), stream, nl=bool(text))
+        except OSError:
+            # Python flushes once more as it exits, and would change the code if that failed too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)
 
 
 def _is_capable_terminal() -> bool:

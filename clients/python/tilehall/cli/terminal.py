@@ -1,42 +1,32 @@
 """`tilehall play` and `tilehall watch`."""
 
-import asyncio
 import math
 import re
 import shlex
-import sys
-from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple
 
 import click
 import platformdirs
 from click.core import ParameterSource
 
-from tilehall.address import socket_url, without_secrets
-from tilehall.cli.consoles import console_flags, run_at_console
-from tilehall.cli.options import Seconds, flag
+from tilehall.cli.consoles import console_flags, part, run_at_console
+from tilehall.cli.finding import Found, find_server
+from tilehall.cli.options import Seconds, flag, server_address
 from tilehall.client import Client
-from tilehall.errors import Unreachable
-from tilehall.identities import Identities, server_key
-from tilehall.routes import Http
+from tilehall.identities import Identities
 from tilehall.terminal import playing, watching
+from tilehall.terminal.commands import is_in_play
 from tilehall.terminal.console import Console, Scene
 from tilehall.terminal.playing import Wish
 from tilehall.terminal.signing_in import signed_in
-from tilehall.terminal.sitting import Stop
-from tilehall.terminal.text import safe, styled
-from tilehall_protocol.errors import Code, Refusal, quoted
+from tilehall.terminal.text import styled
+from tilehall_protocol.errors import Refusal, quoted
 from tilehall_protocol.ids import match_id
 from tilehall_protocol.names import clean_name
-from tilehall_protocol.pages import GameInfo
 from tilehall_protocol.requests import FEATURED, Clock
 
-_PROBE_SECONDS = 5
-# The key of the private server's players. Its port is different each time.
-_PRIVATE = "private"
 _WAYS = {"bots": "a match against bots", "queue": "--queue", "room": "--room", "join": "--join"}
 _ONLY_FOR = {
     "game": ("bots", "queue", "room"),
@@ -49,11 +39,35 @@ _ONLY_FOR = {
 }
 
 
-def _code(text: str) -> str:
+class Invitation(NamedTuple):
+    code: str
+    server: str | None
+
+
+def _invitation(text: str) -> Invitation:
+    """A match's code, or its link from a browser, which also names the server."""
+    server, _, fragment = text.strip().rpartition("#")
     try:
-        return match_id(text)
+        code = match_id(fragment.partition("?")[0].rstrip("/").rpartition("/")[2])
     except Refusal as refusal:
         raise ValueError(refusal.message) from None
+    return Invitation(code, server_address(server.partition("?")[0].removesuffix("index.html")) if server else None)
+
+
+def _invitation_argument(text: str) -> Invitation:
+    try:
+        return _invitation(text)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def _server_of(invitation: Invitation, server: str | None) -> str | None:
+    """A link wins over the environment, and the flag over both."""
+    return server if _given("server") else invitation.server or server
+
+
+def _given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) == ParameterSource.COMMANDLINE
 
 
 def _name(text: str) -> str:
@@ -82,7 +96,7 @@ def _patience(text: str) -> float:
 @click.option("--players", type=int, metavar="N", help="How many seats.  [default: the fewest that the game allows]")
 @click.option("--queue", is_flag=True, help="Find a rated match against strangers.")
 @click.option("--room", is_flag=True, help="Make a room, and wait for others to join by its code.")
-@click.option("--join", type=_code, metavar="CODE", help="Take a seat in a room, or return to your own.")
+@click.option("--join", type=_invitation, metavar="CODE|LINK", help="Take a seat in a room, or return to your own.")
 @click.option("--new", is_flag=True, help="Start another match even if you have one unfinished.")
 @click.option("--bots", type=click.IntRange(0), default=0, metavar="N", help="How many of a room's seats go to bots.")
 @click.option(
@@ -114,110 +128,71 @@ def play(
     GAME is one of the server's, such as domemo (the default), domemo-hard or dominoes. If you have an unfinished
     match that fits, you return to it. With no server named and none running, it starts a private one.
     """
-    wish, scene, lasting = _wish(**asked), Scene(helper=helper, waiting="Connecting..."), True
+    if asked["game"] and "#" in asked["game"] and not asked["join"]:
+        asked["game"], asked["join"] = None, _invitation_argument(asked["game"])
+    if invitation := asked.pop("join"):
+        server = _server_of(invitation, server)
+    wish, scene = (
+        _wish(code=invitation.code if invitation else "", **asked),
+        Scene(helper=helper, waiting="Connecting..."),
+    )
     folder = (home or platformdirs.user_state_path("tilehall")).expanduser().absolute()
+    kept_by: Found | None = None
 
     async def work(console: Console) -> None:
-        nonlocal lasting, wish
+        nonlocal kept_by
 
         def say(text: str) -> None:
             console.tell(styled(text))
 
-        async with AsyncExitStack() as stack:
-            url = socket_url(server)
-            key, games = server_key(url), await (_games(url) if server else _games_if_running(url))
-            if isinstance(games, str):
-                no_room = Stop(f"{games}, and a room needs one. Start it with `tilehall serve`, or pass --server.")
-                if wish.way == "room":
-                    raise no_room
-                from tilehall.cli.private import private_server
-
-                bot_pace = (0.0 if console.scripted else 1.0) if pace is None else pace
-                url, lasting = await stack.enter_async_context(private_server(folder / "private", bot_pace))
-                if wish.way == "join" and not await _has_match(url, wish.code):
-                    raise no_room
-                say(f"{games}, so this is a private one.{' It keeps nothing once you quit.' * (not lasting)}")
-                if wish.way == "queue":
-                    say("Nobody else can be in its queue, so house bots take the other seats.")
-                key, games, wish = _PRIVATE, await _games(url), replace(wish, bots_after=0)
-            identities = Identities(folder / "identities", say) if lasting else None
-            client, lasting = await stack.enter_async_context(signed_in(url, name, identities, key, say))
-            await playing.play(console, client, games, wish, server and server_key(server))
+        bot_pace = (0.0 if console.scripted else 1.0) if pace is None else pace
+        async with find_server(server, wish, folder / "private", bot_pace) as found:
+            for remark in found.remarks:
+                say(remark)
+            identities = Identities(folder / "identities", say) if found.key else None
+            async with signed_in(found.url, name, identities, found.key or "", say) as (client, remembered):
+                kept_by = found if remembered else None
+                await playing.play(console, client, found.games, replace(wish, bots_after=0) if found.private else wish)
 
     code = run_at_console(work, scene, plain=plain, ascii=ascii)
-    if lasting and scene.match and not scene.match.view.result:
-        again = ["tilehall", "play", *(["--server", _shown(server)] if server else [])]
-        again += ["--home", str(folder)] if home else []
-        again += [*(["--name", name] if name else []), "--join", scene.match.id]
-        clock = " Your clock keeps running." if scene.match.time_left is not None else ""
-        with suppress(OSError):
-            click.echo(safe(f"Your seat is kept.{clock} To return: {shlex.join(again)}"), err=True)
-    sys.exit(code)
+    if kept_by and scene.match and is_in_play(scene.match.view):
+        again = ["tilehall", "play", "--join", scene.match.id]
+        for option, value in (("--server", server and kept_by.key), ("--name", name), ("--home", home and folder)):
+            again += [option, str(value)] if value else []
+        clock = " Your clock keeps running." if scene.match.time_left is not None and not kept_by.private else ""
+        part(code, f"Your seat is kept.{clock} To return: {shlex.join(again)}")
+    part(code)
 
 
 @click.command()
-@click.argument("match", metavar="[CODE]", default=FEATURED)
+@click.argument("match", metavar="[CODE|LINK]", default=FEATURED)
 @console_flags
 def watch(match: str, server: str | None, helper: bool, plain: bool, ascii: bool) -> None:
-    """Watch a match by its code or, with none, the featured channel."""
+    """Watch a match by its code or link or, with none, the featured channel."""
+
+    code = None
+    if match.strip().lower() != FEATURED:
+        invitation = _invitation_argument(match)
+        code, server = invitation.code, _server_of(invitation, server)
 
     async def work(console: Console) -> None:
-        code = None if match.strip().lower() == FEATURED else match_id(match)
         async with Client(server) as client:
             await watching.watch(console, client, await client.http.games(), code)
 
-    sys.exit(run_at_console(work, Scene(helper=helper, waiting="Connecting..."), plain=plain, ascii=ascii))
+    part(run_at_console(work, Scene(helper=helper, waiting="Connecting..."), plain=plain, ascii=ascii))
 
 
-def _wish(queue: bool, room: bool, join: str | None, bots_after: float, **rest: Any) -> Wish:
-    if queue + room + bool(join) > 1:
+def _wish(queue: bool, room: bool, code: str, bots_after: float, **rest: Any) -> Wish:
+    if queue + room + bool(code) > 1:
         raise click.UsageError("Pass only one of --queue, --room and --join.")
     wish = Wish(
-        "queue" if queue else "room" if room else "join" if join else "bots",
-        code=join or "",
+        "queue" if queue else "room" if room else "join" if code else "bots",
+        code=code,
         bots_after=None if math.isinf(bots_after) else bots_after,
         **rest,
     )
     for option, ways in _ONLY_FOR.items():
-        given = click.get_current_context().get_parameter_source(option) == ParameterSource.COMMANDLINE
-        if given and wish.way not in ways:
+        if _given(option) and (option != "game" or wish.game) and wish.way not in ways:
             spelt = "GAME" if option == "game" else "--" + option.replace("_", "-")
             raise click.UsageError(f"{spelt} is only for {' or '.join(_WAYS[way] for way in ways)}.")
     return wish
-
-
-def _shown(server: str) -> str:
-    return without_secrets(server) if "://" in server else server.rpartition("@")[2]
-
-
-async def _games(url: str) -> list[GameInfo]:
-    async with Http(url) as http:
-        return await http.games()
-
-
-async def _has_match(url: str, code: str) -> bool:
-    async with Client(url) as client:
-        try:
-            await client.watch(code)
-        except Refusal:
-            return False
-        return True
-
-
-async def _games_if_running(url: str) -> list[GameInfo] | str:
-    """The games, or why there are none. It asks before any token is sent, since anything might have the port."""
-    place = urlsplit(url)
-    try:
-        async with asyncio.timeout(_PROBE_SECONDS):
-            try:
-                _, writer = await asyncio.open_connection(place.hostname, place.port)
-            except OSError:
-                return f"No server is running at {place.netloc}"
-            writer.close()
-            return await _games(url)
-    except Refusal as refusal:
-        if refusal.code in tuple(Code):
-            raise
-    except (Unreachable, TimeoutError):
-        pass
-    return f"What listens at {place.netloc} is not a Tilehall server"

@@ -35,6 +35,12 @@ def word_of(typed: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
+def is_in_play(view: View) -> bool:
+    """Whether the viewer has a seat in which there is still something to do."""
+    player = None if view.seat is None else view.players[view.seat]
+    return player is not None and not player.left and not view.result
+
+
 def options(view: View) -> str:
     """The commands that matter most just now."""
     if view.seat is None:
@@ -43,7 +49,7 @@ def options(view: View) -> str:
         return f"Commands: {'fill (with bots), ' * (view.host == view.seat)}leave, help, quit"
     if view.result:
         return f"Commands: {'rematch, ' * bool(view.result.ranks)}good game, log, quit"
-    return "Commands: help, helper, log, resign, quit"
+    return f"Commands: help, helper, log, {'resign, ' * is_in_play(view)}quit"
 
 
 def help_page(view: View, title: str) -> list[Line]:

@@ -20,6 +20,7 @@ class Scene:
     waiting: str = ""
     rules: str = ""
     options: str = ""
+    invitation: list[Line] = field(default_factory=list)
     offline: bool = False
     log: list[Line] = field(default_factory=list)
 

@@ -14,7 +14,7 @@ def frame(scene: Scene, notices: list[Line], width: int, height: int, glyphs: Gl
     match = scene.match
     head = [clipped(board.heading(match.view, scene.title) if match else styled(scene.title, BOLD), width)]
     said = [*notices, *(board.status(match.view, match.time_left) if match else [styled(scene.waiting)])]
-    foot = wrapped([*said, *([styled(OFFLINE, WARNING)] if scene.offline else [])], width)
+    foot = wrapped([*said, *scene.invitation, *([styled(OFFLINE, WARNING)] if scene.offline else [])], width)
     rules = wrapped([styled(scene.rules)], width) if scene.rules else []
     room = height - len(head) - len(foot)
     table: list[Line] = []

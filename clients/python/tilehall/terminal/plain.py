@@ -44,7 +44,7 @@ class Plain:
             width = shutil.get_terminal_size().columns
             table = board.table(view, match.time_left, width, ASCII, board.Size.NONE, scene.helper)
             options = [styled(scene.options)] if scene.options and not self.scripted and view.turn is None else []
-            self._write([[], *table, *board.status(view, match.time_left), *options])
+            self._write([[], *table, *board.status(view, match.time_left), *scene.invitation, *options])
 
     def log(self, line: Line) -> None:
         self.scene.log.append(line)

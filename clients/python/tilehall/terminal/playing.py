@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tilehall.client import Client
+from tilehall.identities import server_key
 from tilehall.match import Match
+from tilehall.terminal.commands import is_in_play
 from tilehall.terminal.console import Console
 from tilehall.terminal.games import drawing_of
 from tilehall.terminal.sitting import Sitting, Stop
@@ -35,16 +37,14 @@ class Wish:
     new: bool = False
 
 
-async def play(console: Console, client: Client, games: list[GameInfo], wish: Wish, server: str | None) -> None:
-    """`server` is the address that a friend would have to give, if any."""
+async def play(console: Console, client: Client, games: list[GameInfo], wish: Wish) -> None:
     async with showing_the_link(console, client):
         console.scene.options = "Commands: quit"
         match: Match | None = await _seat(console, client, games, wish)
         assert match
         console.scene.rules = drawing_of(match.game).rules
-        if match.view.status == "waiting":
-            where = f" --server {shlex.quote(server)}" if server else ""
-            console.tell(styled(f"Others join with: tilehall play --join {match.id}{where}"))
+        link = f"{server_key(client.url)}/#/m/{match.id}"
+        console.scene.invitation = [styled(f"Others open {link}"), styled(f"or run: tilehall play {shlex.quote(link)}")]
         while match:
             match = await Sitting(console, match, title_of(games, match.game)).run()
 
@@ -97,10 +97,9 @@ async def _unfinished(client: Client, game: GameInfo, wish: Wish) -> Match | Non
     """The most pressing of those that the same command could have begun. A bare `play` fits them all."""
 
     def fits(view: View) -> bool:
-        assert view.seat is not None
         people = sum(not (player and player.level) for player in view.players)
         return (
-            not (view.result or ((me := view.players[view.seat]) and me.left))
+            is_in_play(view)
             and (wish.game is None or view.game == game.name)
             and wish.players in (None, len(view.players))
             and {"queue": view.rated, "room": not view.rated and people > 1}.get(wish.way, True)

@@ -84,7 +84,9 @@ class Sitting:
         console, before, view = self._console, self._told, self._match.view
         self._told, known = view, before.events if before else []
         console.scene.options = commands.options(view)
-        if view.result or view.seat is None or any(event.seat == view.seat and event.seq for event in view.events):
+        if view.status != "waiting":
+            console.scene.invitation = []
+        if not commands.is_in_play(view) or any(event.seat == view.seat and event.seq for event in view.events):
             console.scene.rules = ""
         if view.events[: len(known)] != known:
             console.log(story.aside("The server went back to an earlier position. These moves stand:"))
@@ -154,8 +156,7 @@ class Sitting:
         return None
 
     async def _obey_player(self, typed: str, word: str, view: View) -> None:
-        assert view.seat is not None
-        match, player = self._match, view.players[view.seat]
+        match = self._match
         if word in commands.REACTIONS:
             reacting = self._start(self._try(match.react(word)))
             if self._console.scripted:
@@ -173,7 +174,7 @@ class Sitting:
             self._send(self._leave())
         elif view.status == "waiting":
             self._refuse("Play has not begun. Type `help` for what you can do.")
-        elif player and player.left:
+        elif not commands.is_in_play(view):
             self._refuse("You are out of this match. You can watch it to the end, or `quit`.")
         elif word == "resign" and self._console.scripted:
             self._send(match.resign())
