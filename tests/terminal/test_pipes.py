@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from subprocess import DEVNULL, PIPE
 
 import pytest
 
@@ -59,6 +60,14 @@ def test_a_closed_output_ends_it_quietly(machine, hall):
     child.stdin.flush()
     assert child.wait(PATIENCE) == 141
     assert child.stderr.read().startswith(b"Your seat is kept")
+
+
+def test_an_output_that_cannot_be_written_is_an_error(machine, hall):
+    (machine.home / "log").touch()
+    with (machine.home / "log").open("rb") as unwritable:
+        child = machine.start("play", "--server", hall.url, stdin=DEVNULL, stdout=unwritable, stderr=PIPE)
+    assert child.wait(PATIENCE) == 1
+    assert child.stderr.read().startswith(b"Error: The output cannot be written")
 
 
 def test_only_a_match_that_fits_is_returned_to(machine, hall):

@@ -63,7 +63,7 @@ def _is_capable_terminal() -> bool:
 
 
 async def _run(work: Callable[[Console], Awaitable[None]], scene: Scene, plain: bool, ascii: bool) -> int:
-    task, code = asyncio.current_task(), 0
+    task, code, fault = asyncio.current_task(), 0, ""
 
     def stop(number: int) -> None:
         nonlocal code
@@ -72,6 +72,12 @@ async def _run(work: Callable[[Console], Awaitable[None]], scene: Scene, plain: 
             code = 128 + number
             task.cancel()
 
+    def lose_output(error: OSError) -> None:
+        nonlocal fault
+        if not isinstance(error, BrokenPipeError):
+            fault = f"The output cannot be written ({error.strerror})."
+        stop(_SIGPIPE)
+
     with suppress(NotImplementedError, AttributeError):  # on Windows, where Ctrl-C cancels this task
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
@@ -79,7 +85,7 @@ async def _run(work: Callable[[Console], Awaitable[None]], scene: Scene, plain: 
         async with AsyncExitStack() as stack:
             console: Console
             if plain:
-                console = Plain(scene, on_closed=lambda: stop(_SIGPIPE))
+                console = Plain(scene, on_closed=lose_output)
             else:
                 from tilehall.terminal.screen import Screen
 
@@ -94,6 +100,8 @@ async def _run(work: Callable[[Console], Awaitable[None]], scene: Scene, plain: 
     except asyncio.CancelledError:
         if not code:
             raise
+    if fault:
+        raise Stop(fault)
     return code
 
 

@@ -17,9 +17,9 @@ _MAX_BYTES = 4 * MAX_LINE + 4
 
 
 class Plain:
-    """`on_closed` is called once nobody reads the output any more."""
+    """`on_closed` is called with the cause once the output cannot be written."""
 
-    def __init__(self, scene: Scene, on_closed: Callable[[], object]) -> None:
+    def __init__(self, scene: Scene, on_closed: Callable[[OSError], object]) -> None:
         self.scene = scene
         self.scripted = sys.stdin is None or not sys.stdin.isatty()
         self._on_closed = on_closed
@@ -87,10 +87,10 @@ class Plain:
         try:
             sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
             sys.stdout.buffer.flush()
-        except OSError:
+        except OSError as error:
             # Python flushes once more as it exits, and would report the same failure.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            self._on_closed()
+            self._on_closed(error)
 
 
 def _input_lines() -> Iterator[str]:
