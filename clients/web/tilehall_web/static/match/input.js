@@ -3,38 +3,44 @@
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 32;
 
+/** @type {MouseEvent | null} */
+let previous = null;
+let touch = false;
+let repeated = false;
+
+// These hear the whole page, because the first half of a double click may be on the screen before.
+addEventListener(
+  "pointerdown",
+  ({ pointerType }) => {
+    touch = pointerType !== "mouse";
+  },
+  true,
+);
+addEventListener(
+  "click",
+  (click) => {
+    const soon = !!previous && click.timeStamp - previous.timeStamp < DOUBLE_TAP_MS;
+    const near = !!previous && Math.hypot(click.x - previous.x, click.y - previous.y) < DOUBLE_TAP_PIXELS;
+    // Not every browser counts taps.
+    repeated = click.detail > 1 || (click.detail === 1 && touch && soon && near);
+    if (!repeated) previous = click;
+  },
+  true,
+);
+
 /**
  * Swallows the rest of a double click whose first half changed the screen, whatever now lies under the pointer.
- * @param {HTMLElement} element
+ * @param {HTMLElement} element which has just appeared, and so is guarded from the start
  * @returns {() => void} to call when the click in hand has changed the screen
  */
 export function guardClicks(element) {
-  /** @type {MouseEvent | null} */
-  let previous = null;
-  let armed = false;
-  let touch = false;
-  element.addEventListener(
-    "pointerdown",
-    ({ pointerType }) => {
-      touch = pointerType !== "mouse";
-    },
-    true,
-  );
-  /** @param {MouseEvent} click */
-  const repeats = (click) =>
-    click.detail > 1 ||
-    // Not every browser counts taps.
-    (touch &&
-      click.detail === 1 &&
-      !!previous &&
-      click.timeStamp - previous.timeStamp < DOUBLE_TAP_MS &&
-      Math.hypot(click.x - previous.x, click.y - previous.y) < DOUBLE_TAP_PIXELS);
+  let armed = true;
   /** @param {MouseEvent} click */
   const filter = (click) => {
-    if (armed && repeats(click)) {
-      click.preventDefault();
-      click.stopPropagation();
-    } else [armed, previous] = [false, click];
+    armed &&= repeated;
+    if (!armed) return;
+    click.preventDefault();
+    click.stopPropagation();
   };
   element.addEventListener("click", filter, true);
   // A held Enter clicks again and again.

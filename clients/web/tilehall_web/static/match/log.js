@@ -19,7 +19,7 @@ export function moveLog(you) {
         list.append(
           h(
             "li",
-            { class: event.hit ? "hit" : null },
+            { class: event.hit ? "hit" : null, value: event.seq },
             h("b", {}, nameOf(view, event.seat, you)),
             " ",
             deed(view, event),

@@ -38,7 +38,9 @@ export function showPlay(app, root, match, info, signal) {
 
   const resign = iconButton("resign", "Resign", async () => {
     const text = match.view.rated ? "You will lose this match, and it is rated." : "You will lose this match.";
-    if (await confirm({ title: "Resign?", text, action: "Resign", danger: true })) match.resign().catch(app.report);
+    const sure = await confirm({ title: "Resign?", text, action: "Resign", danger: true });
+    guard();
+    if (sure) match.resign().catch(app.report);
   });
   const counter = toggle(app, "counter", "Count unseen tiles", true, draw);
   const tools = [

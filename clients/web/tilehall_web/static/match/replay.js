@@ -52,6 +52,7 @@ async function showReplay(app, root, record, signal) {
   let log = moveLog(null);
 
   const caption = h("p", { class: "prompt" });
+  /** @type {HTMLInputElement} */
   const slider = h("input", {
     type: "range",
     max: views.length - 1,
@@ -59,6 +60,7 @@ async function showReplay(app, root, record, signal) {
     oninput: () => go(slider.valueAsNumber),
   });
   const options = [...points].map(([value, text]) => h("option", { value, selected: value === point }, text));
+  /** @type {HTMLSelectElement} */
   const chooser = h(
     "select",
     { "aria-label": "Point of view", onchange: () => look(chooser.value).catch(app.report) },

@@ -68,7 +68,12 @@ export function showRoom(app, root, match, info, signal) {
       players.map((who, index) => {
         const notes = [index === seat && "you", index === host && "host", who && !who.connected && !who.bot && "away"];
         return who
-          ? h("li", {}, nameTag(who), h("span", { class: "quiet notes" }, notes.filter(Boolean).join(", ")))
+          ? h(
+              "li",
+              {},
+              nameTag(who, { among: players }),
+              h("span", { class: "quiet notes" }, notes.filter(Boolean).join(", ")),
+            )
           : h("li", { class: "free quiet" }, "Free seat");
       }),
     );

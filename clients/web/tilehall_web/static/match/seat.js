@@ -54,7 +54,6 @@ export class Seat {
     this.element.ariaLabel = `${this.#you ? "Your seat" : player.name}${view.turn === seat ? ", to move" : ""}`;
 
     const presence = player.connected ? "Connected" : "Not connected";
-    const twin = view.players.filter((who) => who?.name === player.name).length > 1;
     redraw(this.#who, [player, rank], () => [
       live &&
         h("span", {
@@ -63,8 +62,7 @@ export class Seat {
           "aria-label": presence,
           title: presence,
         }),
-      nameTag(player),
-      twin && h("span", { class: "aside" }, `(${seat + 1})`),
+      nameTag(player, { among: view.players }),
       this.#you && h("span", { class: "aside" }, "you"),
       player.rating &&
         !rank &&

@@ -1,6 +1,7 @@
 // Moves and results, as sentences.
 
 import { gameOf } from "../tables/games.js";
+import { shortId } from "../ui/names.js";
 
 /** @import { MatchEvent, View } from "../client/types.js" */
 
@@ -13,9 +14,9 @@ export const PLAIN_MOVES = { pass: "passed", resign: "resigned", timeout: "ran o
  */
 export function nameOf({ players }, seat, you) {
   if (seat === you) return "You";
-  const name = players[seat]?.name;
-  const shared = players.filter((who) => who?.name === name).length > 1;
-  return `\u2068${name}\u2069${shared ? ` (${seat + 1})` : ""}`;
+  const player = players[seat];
+  const twin = player && players.some((other) => other?.name === player.name && other.player !== player.player);
+  return `\u2068${player?.name}\u2069${twin ? ` ${shortId(player)}` : ""}`;
 }
 
 /** @type {(view: View, event: MatchEvent) => string} */

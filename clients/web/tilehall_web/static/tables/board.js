@@ -14,7 +14,7 @@ const DRAWN = 48;
  * A tile as moves and hands spell it.
  * @param {string} tile
  */
-const standard = (tile) => (tile < flipped(tile) ? flipped(tile) : tile);
+const standard = (tile) => tile.split("-").sort().reverse().join("-");
 
 /**
  * The numbers at the left and right ends of the line.
@@ -48,7 +48,13 @@ export class Board {
   #span = 0;
 
   constructor() {
-    new ResizeObserver(() => this.#arrange(false)).observe(this.#box);
+    let width = 0;
+    new ResizeObserver(([{ contentRect }]) => {
+      // The height shifts as hands grow and shrink. Bending the line afresh for that would move its tiles.
+      if (contentRect.width !== width) this.#span = spanFor(contentRect);
+      width = contentRect.width;
+      this.#arrange(false);
+    }).observe(this.#box);
   }
 
   /** @type {import("./games.js").Middle["draw"]} */
@@ -84,10 +90,7 @@ export class Board {
   #arrange(glide) {
     const [view, offer] = [this.#view, this.#offer];
     const box = { width: this.#box.clientWidth, height: this.#box.clientHeight };
-    if (!view?.state || !box.width) return;
-    // The height shifts as hands grow and shrink. Bending the line afresh for that would move its tiles.
-    if (this.#box.dataset.width !== String(box.width)) this.#span = spanFor(box);
-    this.#box.dataset.width = String(box.width);
+    if (!view?.state || !box.width || !this.#span) return;
 
     const ends = endsOf(view);
     /** @type {(number: string) => string} */
@@ -109,7 +112,7 @@ export class Board {
     });
     fill(this.#line, elements);
 
-    const { unit, x, y } = frame(places, box, Math.min(DRAWN, Math.max(28, box.width / this.#span)));
+    const { unit, x, y } = frame(places, box, Math.min(DRAWN, Math.max(26, box.width / this.#span)));
     if (glide) this.#line.classList.add("gliding");
     styled(this.#line, { left: `${x}px`, top: `${y}px`, zoom: unit / DRAWN });
   }

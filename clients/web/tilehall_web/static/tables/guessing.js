@@ -12,17 +12,19 @@ import { numberTile } from "./tiles.js";
 /** @type {(player: Player) => Controls} */
 export function guessControls(player) {
   const pad = numberPad(player, false, (number) => player.move(`guess ${number}`));
-  const pass = h("button", { class: "button pass", type: "button", onclick: () => decline() }, "Pass");
+  /** @type {HTMLButtonElement} */
+  const pass = h("button", { class: "button", type: "button", onclick: () => decline() }, "Pass");
   const decline = () => !pass.hidden && player.move("pass");
   return {
-    element: h("div", { class: "controls" }, pass, pad.element),
+    element: h("div", { class: "controls" }, h("div", { class: "replies" }, pass), pad.element),
     draw(view) {
       const mayPass = view.legal.includes("pass");
       if (!mayPass && document.activeElement === pass) pad.focus();
       pass.hidden = !mayPass;
       pad.draw(view, new Map());
     },
-    prompt: ({ state }) => (state?.second_guess ? "A hit! Guess again, or pass." : "Guess a number that you hold."),
+    prompt: ({ state }) =>
+      state?.second_guess ? "A hit! Guess again, or pass." : "Guess the number on one of your own tiles.",
     press({ key }) {
       if (key.toLowerCase() !== "p") return pad.press(key);
       decline();

@@ -10,7 +10,7 @@ import { domino } from "./tiles.js";
 /** @import { Controls, Player } from "./games.js" */
 
 /** @type {Record<string, string>} */
-const OTHER_MOVES = { draw: "Draw a tile", pass: "Pass" };
+const OTHER_MOVES = { draw: "Draw", pass: "Pass" };
 
 /** @param {string} number */
 const spoken = (number) => (number === "0" ? "blank" : number);
@@ -18,7 +18,7 @@ const spoken = (number) => (number === "0" ? "blank" : number);
 /** @type {(player: Player, board: Board) => Controls} */
 export function layingControls(player, board) {
   const hand = h("div", { class: "tiles own", role: "group", "aria-label": "Your tiles" });
-  const element = h("div", { class: "controls choices" });
+  const element = h("div", { class: "replies" });
   /** @type {View} */
   let view;
   /** The tile that waits for a choice of end. @type {string | null} */
@@ -52,9 +52,8 @@ export function layingControls(player, board) {
     (tile ? usable(element)[0] : usable(hand).find(({ dataset }) => dataset.key === before))?.focus();
   }
 
-  /** @type {(text: string, onclick: () => void, primary?: boolean) => HTMLElement} */
-  const button = (text, onclick, primary = true) =>
-    h("button", { class: primary ? "button primary" : "button", type: "button", "data-key": text, onclick }, text);
+  /** @type {(text: string, onclick: () => void) => HTMLElement} */
+  const button = (text, onclick) => h("button", { class: "button", type: "button", "data-key": text, onclick }, text);
 
   /** @param {string} tile */
   function tileButton(tile) {
@@ -70,10 +69,7 @@ export function layingControls(player, board) {
         .filter((move) => move in OTHER_MOVES)
         .map((move) => button(OTHER_MOVES[move], () => player.move(move)));
     }
-    const ends = Object.entries(endsOf(view)).map(([end, number]) =>
-      button(`On the ${spoken(number)}`, () => lay(end)),
-    );
-    return [...ends, button("Cancel", () => select(null), false)];
+    return Object.entries(endsOf(view)).map(([end, number]) => button(`On the ${spoken(number)}`, () => lay(end)));
   }
 
   return {
@@ -94,7 +90,7 @@ export function layingControls(player, board) {
     prompt({ legal, events, seat }) {
       const { left, right } = endsOf(view);
       const last = events.at(-1);
-      if (chosen) return `${chosen} fits both ends. Which one?`;
+      if (chosen) return "Which end?";
       if (legal.includes("draw")) return "Nothing fits, so draw a tile.";
       if (legal.includes("pass")) return "Nothing fits, so you must pass.";
       if (last?.seat === seat && last.tile && playsOf(last.tile).length) return `You drew ${last.tile}. Play it.`;

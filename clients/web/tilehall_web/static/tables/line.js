@@ -57,7 +57,7 @@ function arm(centre, tiles, reach) {
  * @param {Box} box
  */
 export function spanFor({ width, height }) {
-  return Math.min(30, Math.max(10, 2 * Math.round(Math.sqrt((48 * width) / Math.max(height, 1)))));
+  return Math.min(30, Math.max(10, 2 * Math.round(Math.sqrt((56 * width) / Math.max(height, 1)))));
 }
 
 /**
