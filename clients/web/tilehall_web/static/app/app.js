@@ -3,6 +3,7 @@
 import { Client, Refusal, refused } from "../client/client.js";
 import { backoff } from "../client/link.js";
 import { sleep } from "../client/session.js";
+import { guideTo } from "../lobby/guides.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toasts.js";
 import { Identity } from "./identity.js";
@@ -86,7 +87,10 @@ async function get(path, token) {
 async function games() {
   for (let failures = 0; ; failures++) {
     try {
-      return (await get("v1/games")).games;
+      /** @type {GameInfo[]} */
+      const games = (await get("v1/games")).games;
+      // A guide's title is the shorter, and fits a phone.
+      return games.map((game) => ({ ...game, title: guideTo(game.name)?.title ?? game.title }));
     } catch {
       await sleep(backoff(failures));
     }

@@ -13,6 +13,7 @@ export function header(app) {
   ];
   const mark = () => {
     const section = location.hash.split("/")[1] ?? "";
+    document.body.dataset.section = section;
     for (const link of links) link.ariaCurrent = link.dataset.section === section ? "page" : null;
   };
   addEventListener("hashchange", mark);

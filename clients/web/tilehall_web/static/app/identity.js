@@ -55,10 +55,16 @@ export class Identity extends Emitter {
     return this.#saved !== null || this.#last !== null;
   }
 
+  /** Whether the player has ever had a seat, and so has something to lose by a change of name. */
+  get seasoned() {
+    return this.known && this.#prefs.get("unplayed") !== this.#client.me?.player;
+  }
+
   /** Signs in if there is a token, now and whenever another tab stores one. */
   resume() {
     const follow = () => this.known && this.signedIn().catch((error) => toast(error.message, { kind: "bad" }));
     this.#prefs.watch("identity", follow);
+    this.#client.on("seated", () => this.#prefs.set("unplayed", null));
     this.#client.on("forgotten", () => {
       if (this.#last) this.#forget(this.#last.token);
       follow();
@@ -81,7 +87,7 @@ export class Identity extends Emitter {
     // On a connection of its own, because a `hello` that is refused would drop this one's seats.
     const trial = new Client(this.#address);
     try {
-      this.#save(await trial.signIn({ name }));
+      this.#enrol(await trial.signIn({ name }));
     } finally {
       trial.close();
     }
@@ -132,7 +138,7 @@ export class Identity extends Emitter {
       if (!refused(error, "bad_message")) throw error;
       return this.#client.signIn({ name: this.#guest });
     });
-    if (this.#token === null) this.#save(welcome);
+    if (this.#token === null) this.#enrol(welcome);
   }
 
   /**
@@ -157,6 +163,12 @@ export class Identity extends Emitter {
     this.#forgotten.add(token);
     const text = "This server no longer knows you, perhaps because it was reset. You start afresh under the same name.";
     toast(text, { key: "forgotten", lasting: true });
+  }
+
+  /** @param {Welcome} welcome a new player's */
+  #enrol(welcome) {
+    this.#prefs.set("unplayed", welcome.player);
+    this.#save(welcome);
   }
 
   /** @param {Welcome} welcome */

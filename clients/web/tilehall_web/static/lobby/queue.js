@@ -14,12 +14,8 @@ const BOTS_AFTER = 15;
 export function quickMatch(app, game, signal) {
   const last = app.prefs.get("queue", {});
   const players = choice("Players", counts(game.players), last.players);
-  const house = tick(
-    "Bots if nobody comes",
-    `House bots fill the table after ${BOTS_AFTER} seconds.`,
-    last.house !== false,
-  );
-  const others = tick("Allow other bots", "Meet programs that people have written.", last.others === true);
+  const house = tick("Bots if nobody comes", `They join after ${BOTS_AFTER} seconds.`, last.house !== false);
+  const others = tick("Allow other bots", "Meet other people’s programs.", last.others === true);
   const closed = new AbortController();
 
   async function submit() {

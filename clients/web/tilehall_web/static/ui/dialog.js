@@ -15,6 +15,7 @@ export function openDialog(title, ...children) {
     { class: "icon-button", "aria-label": "Close", onclick: () => dialog.close() },
     icon("close"),
   );
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
     { class: "dialog", "aria-label": title, onclose: () => dialog.remove() },
