@@ -90,6 +90,11 @@ class Client:
         return self._session.welcome.token if self._session.welcome else None
 
     @property
+    def resumed(self) -> list[str]:
+        """The ids of the unfinished matches that the latest sign-in brought back."""
+        return list(self._session.welcome.matches) if self._session.welcome else []
+
+    @property
     def waiting(self) -> int | None:
         """How many are in the queue that this client is in, itself included. None until the server has said."""
         return self._queueing.waiting

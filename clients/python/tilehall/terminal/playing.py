@@ -105,9 +105,8 @@ async def _unfinished(client: Client, game: GameInfo, wish: Wish) -> Match | Non
             and {"queue": view.rated, "room": not view.rated and people > 1}.get(wish.way, True)
         )
 
-    # `seats` cannot say that there are none, so this reads the list that came with the sign-in.
-    welcome, matches = client._session.welcome, []
-    for code in welcome.matches if welcome else []:
+    matches = []
+    for code in client.resumed:
         try:
             matches.append(await client.join(code))
         except Refusal as refusal:
