@@ -1,5 +1,7 @@
 """Guests, their names, and the token that tabs share."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -87,3 +89,16 @@ def test_play_needs_no_working_storage(hall, visit, trouble):
     page.goto(hall.url)
     play_bots(page)
     expect_turn(page)
+
+
+def test_an_overlay_never_shares_a_page_with_a_seat(hall, visit):
+    page = visit(hall)
+    match = play_bots(page)
+    expect_turn(page)
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(json.loads(frame)["type"])))
+    page.goto(f"{hall.url}/#/overlay/{match}")
+    expect(page.get_by_role("banner")).to_have_count(0)
+    expect(page.locator(".tile").first).to_be_visible()
+    assert "watch" in sent
+    assert "hello" not in sent

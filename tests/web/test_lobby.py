@@ -159,7 +159,7 @@ def test_back_forward_unknown_addresses_and_the_theme(hall, visit):
     heading = page.get_by_role("heading", level=1)
     page.get_by_role("link", name="Leaders").press("Enter")
     expect(heading).to_have_text("Leaderboard")
-    expect(page.get_by_role("main")).to_be_focused()
+    expect(heading).to_be_focused()
     page.go_back()
     expect(heading).to_have_text("Lobby")
     button(page, "How to play").first.click()

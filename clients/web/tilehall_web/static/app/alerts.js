@@ -1,5 +1,6 @@
 // Tells a player, on any screen, of their matches that are not on it.
 
+import { matchCode } from "../lobby/codes.js";
 import { toast } from "../ui/toasts.js";
 
 /** @import { View } from "../client/types.js" */
@@ -21,7 +22,7 @@ export function watchMatches(app) {
 
   /** @param {View} view */
   function newsOf(view) {
-    if (location.hash.toUpperCase() === `#/M/${view.match}`) unvisited.delete(view.match);
+    if (location.hash.startsWith("#/m/") && matchCode(location.hash) === view.match) unvisited.delete(view.match);
     else if (view.legal.length) return "Your turn";
     else if (unvisited.has(view.match) && view.status === "playing") return "You have been seated";
     return "";

@@ -1,6 +1,7 @@
 // Shows the screen that the address's hash names. The browser's own history does back and forward.
 
 import { Refusal, refused } from "../client/client.js";
+import { ignoreTrailingClick } from "../ui/clicks.js";
 import { fill, h } from "../ui/dom.js";
 
 /** @import { App } from "./app.js" */
@@ -20,6 +21,7 @@ export function route(app, main, screens) {
     const { signal } = current;
     // A root of its own, so that a screen which is slow to stop cannot draw over the next.
     const root = h("div", { class: "screen" });
+    ignoreTrailingClick(root);
     fill(main, root);
     app.title("");
     try {
@@ -35,11 +37,16 @@ export function route(app, main, screens) {
     }
   }
 
-  addEventListener("hashchange", () => {
+  addEventListener("hashchange", async () => {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     main.focus({ preventScroll: true });
     scrollTo(0, 0);
-    show();
+    await show();
+    // A screen reader then says where the visitor has come to.
+    const heading = main.querySelector("h1");
+    if (!heading || document.activeElement !== main) return;
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
   });
   app.identity.on("replaced", show);
   show();
@@ -67,7 +74,6 @@ function find(screens, hash) {
 /** @type {(app: App, root: HTMLElement, title: string, text: string, retry?: () => void) => void} */
 function deadEnd(app, root, title, text, retry) {
   app.title(title);
-  app.announce(title);
   const again = retry && h("button", { class: "button", onclick: retry }, "Try again");
   const home = h("a", { class: "button primary", href: "#/" }, "Go to the lobby");
   const actions = h("div", { class: "actions" }, again, home);

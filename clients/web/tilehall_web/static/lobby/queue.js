@@ -1,4 +1,5 @@
 import { numberTile } from "../tables/tiles.js";
+import { ignoreTrailingClick } from "../ui/clicks.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, form, tick } from "../ui/forms.js";
@@ -30,9 +31,8 @@ export function quickMatch(app, game, signal) {
   /** @param {TicketOptions} ticket */
   async function wait(ticket) {
     const over = new AbortController();
-    const cancel = h("button", { class: "button" }, "Cancel");
-    // It may appear under the second half of a double click.
-    cancel.addEventListener("click", (event) => event.detail > 1 || dialog.close());
+    const cancel = h("button", { class: "button", onclick: () => dialog.close() }, "Cancel");
+    ignoreTrailingClick(dialog);
     fill(body, waiting(app, ticket, over.signal), cancel);
     cancel.focus();
     closed.signal.addEventListener("abort", () => app.client.unqueue(), { signal: over.signal });

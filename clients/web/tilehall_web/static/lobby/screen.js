@@ -26,6 +26,7 @@ export async function show(app, root, _params, signal) {
     starting = true;
     try {
       await app.signedIn();
+      if (signal.aborted) return;
       const [players] = game.players;
       const match = await app.client.create({ game: game.name, players, bots: players - 1 });
       if (!signal.aborted) app.go(`#/m/${match.id}`);

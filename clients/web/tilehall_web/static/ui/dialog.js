@@ -1,3 +1,4 @@
+import { ignoreTrailingClick } from "./clicks.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -22,21 +23,13 @@ export function openDialog(title, ...children) {
     h("div", { class: "dialog-head" }, h("h2", {}, title), close),
     h("div", { class: "dialog-body" }, ...children),
   );
-  // The second half of the double click that opened it must not close it, or press what now lies under the pointer.
-  let fresh = true;
-  dialog.addEventListener(
-    "click",
-    (event) => {
-      if (fresh && event.detail > 1) {
-        event.preventDefault();
-        event.stopPropagation();
-        return;
-      }
-      fresh = false;
-    },
-    { capture: true },
-  );
-  dialog.addEventListener("click", (event) => !fresh && event.target === dialog && dialog.close());
+  ignoreTrailingClick(dialog);
+  // A selection that is dragged out of a field also ends in a click on the backdrop.
+  let fromBackdrop = false;
+  dialog.addEventListener("pointerdown", (event) => {
+    fromBackdrop = event.target === dialog;
+  });
+  dialog.addEventListener("click", (event) => fromBackdrop && event.target === dialog && dialog.close());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
