@@ -99,8 +99,9 @@ function numberPad(player, exact, choose) {
   const keys = NUMBERS.map((number) => {
     const [note, badge] = [h("span", { class: "note" }), h("span", { class: "amount" })];
     const attributes = { class: "key", type: "button", "data-number": number, "aria-keyshortcuts": number };
+    const verb = h("span", { class: "unseen" }, exact ? "Add " : "Guess ");
     const onclick = () => button.ariaDisabled !== "true" && choose(number);
-    const button = h("button", { ...attributes, onclick }, numberTile(number), badge, note);
+    const button = h("button", { ...attributes, onclick }, verb, numberTile(number), " ", badge, " ", note);
     return { number, button, note, badge };
   });
   return {
@@ -121,8 +122,6 @@ function numberPad(player, exact, choose) {
         badge.textContent = amount ? `×${amount}` : "";
         button.classList.toggle("hopeless", counting && (!!ruled || left === 0));
         button.ariaDisabled = String(!view.legal.length);
-        const name = `${exact ? "Add" : "Guess"} ${number}`;
-        button.ariaLabel = [name, note.textContent, amount && `${amount} claimed`].filter(Boolean).join(", ");
       }
     },
     /** @param {string} key */

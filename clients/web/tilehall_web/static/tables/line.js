@@ -17,7 +17,7 @@ const isDouble = (tile) => tile === flipped(tile);
  * two never meet, and a tile's place depends only on the tiles that were laid before it.
  * @param {string[]} line as in a view
  * @param {number} first the index in `line` of the tile that was laid first
- * @param {number} span how wide the line may grow: 10 or more
+ * @param {number} span how wide a row may grow: 10 or more. A double at a corner may jut out by half a unit.
  * @returns {Place[]} in the order of `line`
  */
 export function layOut(line, first, span) {
