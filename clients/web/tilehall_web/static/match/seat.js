@@ -53,11 +53,13 @@ export class Seat {
     classList.toggle("winner", rank === 1);
     this.element.ariaLabel = `${this.#you ? "Your seat" : player.name}${view.turn === seat ? ", to move" : ""}`;
 
-    const presence = player.connected ? "Connected" : "Not connected";
+    // A house bot lets go of a finished match, but is still there for a rematch.
+    const present = player.connected || (!!player.level && !!view.result);
+    const presence = present ? "Connected" : "Not connected";
     redraw(this.#who, [player, rank], () => [
       live &&
         h("span", {
-          class: player.connected ? "presence on" : "presence",
+          class: present ? "presence on" : "presence",
           role: "img",
           "aria-label": presence,
           title: presence,

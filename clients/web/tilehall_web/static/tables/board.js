@@ -112,7 +112,7 @@ export class Board {
     });
     fill(this.#line, elements);
 
-    const { unit, x, y } = frame(places, box, Math.min(DRAWN, Math.max(26, box.width / this.#span)));
+    const { unit, x, y } = frame(places, box, Math.min(DRAWN, Math.max(26, box.width / Math.min(22, this.#span))));
     if (glide) this.#line.classList.add("gliding");
     styled(this.#line, { left: `${x}px`, top: `${y}px`, zoom: unit / DRAWN });
   }
