@@ -18,6 +18,22 @@ HOSTILE_NAME = "<img src=x onerror=alert(1)>&lt;"
 
 _AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 _NETWORK_NOISE = r"WebSocket connection to .* failed|Failed to load resource"
+_UNWANTED = [
+    # Each context would load the address bar's pop-ups, which costs more than most tests do.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    # The flag replaces Playwright's own list, so these repeat what matters of that.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
 
 
 @contextlib.contextmanager
@@ -27,6 +43,7 @@ def chromium():
         pytest.skip("chromium is not installed.")
     with sync_playwright() as playwright:
         flags = [f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1", "--no-proxy-server"]
+        flags.append(f"--disable-features={','.join(_UNWANTED)}")
         yield playwright.chromium.launch(executable_path=program, args=flags)
 
 
