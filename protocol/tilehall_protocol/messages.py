@@ -83,13 +83,18 @@ class Featured(Message, frozen=True):
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
-    """A move as one viewer may see it. `seq` is the number of moves made once it was."""
+    """A move as one viewer may see it. `seq` is the number of moves made once it was.
+
+    A `score` ends a hand of partner dominoes: `hands` is what each seat still held, and `points` what each team gained.
+    """
 
     seq: int
     seat: int
     move: str
     hit: bool | None = None
     tile: str | None = None
+    hands: list[list[str]] | None = None
+    points: list[int] | None = None
 
 
 class Result(Struct, frozen=True):
@@ -166,6 +171,7 @@ class View(Message, frozen=True, kw_only=True):
     listed: bool = False
     rated: bool = False
     rematch: RematchOffer | None = None
+    target: int | None = None
 
     @property
     def settled(self) -> bool:

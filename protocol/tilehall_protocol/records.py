@@ -64,6 +64,7 @@ class Record(Struct, frozen=True, kw_only=True):
     open_hands: bool = False
     clock: Clock | None = None
     rated: bool = False
+    target: int | None = None
     digest: str = ""
 
 
@@ -122,7 +123,7 @@ def _deal(record: Record) -> Position:
     if commitment(seed) != record.commitment:
         raise BadRecord("The seed does not match the commitment.")
     try:
-        return Position.deal(record.game, len(record.players), seed)
+        return Position.deal(record.game, len(record.players), seed, record.target)
     except Refusal as refusal:
         raise BadRecord(refusal.message) from None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tilehall_protocol.errors import Code, Refusal
+from tilehall_protocol.games import find_target
 from tilehall_protocol.messages import Player, View
 from tilehall_protocol.records import Record, replay
 
@@ -43,5 +44,6 @@ def _views(record: Record, seat: int | None, all_tiles: bool) -> Iterator[View]:
             result=position.result,
             open_hands=record.open_hands,
             rated=record.rated,
+            target=find_target(position.game, record.target),
         )
         seen = position.event_count

@@ -4,6 +4,6 @@ It imports only the protocol's messages and errors, and reads no clock and no so
 from tilehall_protocol.games.deals import commitment
 from tilehall_protocol.games.game import Game
 from tilehall_protocol.games.position import Position
-from tilehall_protocol.games.registry import GAMES, find_game
+from tilehall_protocol.games.registry import GAMES, find_game, find_target
 
-__all__ = ["GAMES", "Game", "Position", "commitment", "find_game"]
+__all__ = ["GAMES", "Game", "Position", "commitment", "find_game", "find_target"]

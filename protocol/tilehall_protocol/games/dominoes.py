@@ -33,6 +33,9 @@ class DominoesTable(Table[str], frozen=True, kw_only=True):
         return self.line[0][0], self.line[-1][-1]
 
     def fitting(self, tiles: Sequence[str]) -> list[str]:
+        """Those that can be laid. Before the opening, that is all of them."""
+        if not self.line:
+            return list(tiles)
         left, right = self.ends()
         return [tile for tile in tiles if left in tile or right in tile]
 
@@ -51,7 +54,7 @@ class Dominoes(Game[DominoesTable]):
     name = "dominoes"
     title = "Dominoes"
     summary = "Match a tile to either end of the line, draw when you cannot, and be the first to lay them all."
-    sizes = (2, 3, 4)
+    sizes: tuple[int, ...] = (2, 3, 4)
     hand_size = 5
 
     def deal(self, players: int, seed: bytes) -> tuple[DominoesTable, Sequence[Note]]:
@@ -61,7 +64,7 @@ class Dominoes(Game[DominoesTable]):
                 break
         opening, opener = max(doubles)
         table = DominoesTable(hands=hands, turn=opener, line=(), boneyard=boneyard)
-        return _lay(table, opening, (opening,)), (Note(opener, f"open {opening}"),)
+        return lay(table, opening, (opening,)), (Note(opener, f"open {opening}"),)
 
     def legal(self, table: DominoesTable) -> list[str]:
         left, right = table.ends()
@@ -103,7 +106,7 @@ class Dominoes(Game[DominoesTable]):
             line = (tile if tile[-1] == left else tile[::-1], *table.line)
         else:
             line = (*table.line, tile if tile[0] == right else tile[::-1])
-        return _lay(table, tile, line), (Note(seat, move),)
+        return lay(table, tile, line), (Note(seat, move),)
 
     def view(self, table: DominoesTable, viewer: int | None, *, all_hands: bool, over: bool) -> DominoesState:
         """You see your own hand. A spectator sees none."""
@@ -127,13 +130,16 @@ class Dominoes(Game[DominoesTable]):
 
     def scores(self, table: DominoesTable) -> list[int]:
         # Going out beats holding the double blank, which has no pips either.
-        return [sum(PIPS[tile] for tile in hand) if hand else -1 for hand in table.hands]
+        return [pips(hand) if hand else -1 for hand in table.hands]
 
     def _read_play(self, table: DominoesTable, tile: str, end: str) -> str:
         if tile not in PIPS:
             raise self._illegal(table, f"There is no {tile}: each half runs from 0 to 6.")
         if tile not in table.hands[table.turn]:
             raise self._illegal(table, f"You do not hold {tile}.")
+        return f"play {tile} {self._read_end(table, tile, end)}"
+
+    def _read_end(self, table: DominoesTable, tile: str, end: str) -> str:
         left, right = table.ends()
         if left not in tile and right not in tile:
             raise self._illegal(table, f"{tile} fits neither end ({left} and {right}).")
@@ -143,7 +149,7 @@ class Dominoes(Game[DominoesTable]):
             end = "right" if right in tile else "left"
         if (showing := left if end == "left" else right) not in tile:
             raise IllegalMove(f"{tile} does not fit the {end} end, which shows {showing}. It fits the other end.")
-        return f"play {tile} {end}"
+        return end
 
     def _illegal(self, table: DominoesTable, cause: str) -> IllegalMove:
         """The cause, followed by what the seat can do instead."""
@@ -152,7 +158,12 @@ class Dominoes(Game[DominoesTable]):
         return IllegalMove(f"{cause} You must {one_of(self.legal(table))}.")
 
 
-def _lay(table: DominoesTable, tile: str, line: tuple[str, ...]) -> DominoesTable:
+def pips(tiles: Sequence[str]) -> int:
+    return sum(PIPS[tile] for tile in tiles)
+
+
+def lay(table: DominoesTable, tile: str, line: tuple[str, ...]) -> DominoesTable:
+    """The table once the seat to move has laid this tile, to make this line."""
     hand = tuple(held for held in table.hands[table.turn] if held != tile)
     return replace(table, hands=table.hands_with(hand), line=line, turn=table.next_seat())
 

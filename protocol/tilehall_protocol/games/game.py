@@ -19,6 +19,8 @@ class Details(TypedDict, total=False):
 
     hit: bool
     tile: str
+    hands: list[list[str]]
+    points: list[int]
 
 
 class Note(Struct, frozen=True):
@@ -31,6 +33,9 @@ class Note(Struct, frozen=True):
 
     def event(self, seq: int, viewer: int | None) -> Event:
         details = self.public | self.private if viewer == self.seat else self.public
+        if "hands" in details:
+            # Whoever gets the event may change its lists, which must not change the history.
+            details = details | {"hands": [list(hand) for hand in details["hands"]], "points": list(details["points"])}
         return Event(seq, self.seat, self.move, **details)
 
 
@@ -41,6 +46,8 @@ class Game(ABC, Generic[T]):
     title: str
     summary: str
     sizes: tuple[int, ...]
+    # The score that wins, in a game that is played to one. Its table then has a `target`.
+    default_target: int | None = None
 
     @abstractmethod
     def deal(self, players: int, seed: bytes) -> tuple[T, Sequence[Note]]:

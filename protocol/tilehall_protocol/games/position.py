@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games.game import Game, IllegalMove, Note
-from tilehall_protocol.games.registry import find_game
+from tilehall_protocol.games.registry import find_game, find_target
 from tilehall_protocol.games.results import ABANDONED, result_of
 from tilehall_protocol.games.spelling import squeeze
 from tilehall_protocol.games.table import Table
@@ -30,9 +30,12 @@ class Position(Struct, frozen=True):
     result: Result | None = None
 
     @classmethod
-    def deal(cls, game: str, players: int, seed: bytes) -> "Position":
+    def deal(cls, game: str, players: int, seed: bytes, target: int | None = None) -> "Position":
+        """Raises `Refusal` unless the game is for that many players, and can be played to `target` if one is given."""
         rules = find_game(game, players)
         table, notes = rules.deal(players, seed)
+        if (target := find_target(rules, target)) is not None:
+            table = replace(table, target=target)
         return cls(rules, table, history=tuple((0, note) for note in notes))
 
     @property

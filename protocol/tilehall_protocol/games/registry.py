@@ -6,10 +6,15 @@ from tilehall_protocol.errors import Code, Refusal, quoted
 from tilehall_protocol.games.domemo import Domemo
 from tilehall_protocol.games.domemo_hard import HardTarget
 from tilehall_protocol.games.dominoes import Dominoes
+from tilehall_protocol.games.dominoes_block import BlockDominoes
+from tilehall_protocol.games.dominoes_partners import PartnerDominoes
 from tilehall_protocol.games.game import Game
 from tilehall_protocol.games.spelling import one_of
 
-GAMES: dict[str, Game[Any]] = {game.name: game for game in (Domemo(), HardTarget(), Dominoes())}
+GAMES: dict[str, Game[Any]] = {
+    game.name: game for game in (Domemo(), HardTarget(), Dominoes(), BlockDominoes(), PartnerDominoes())
+}
+TARGETS = range(1, 1001)
 
 
 def find_game(name: str, players: int) -> Game[Any]:
@@ -20,3 +25,15 @@ def find_game(name: str, players: int) -> Game[Any]:
     if players not in game.sizes:
         raise Refusal(Code.BAD_MESSAGE, f"{game.title} is for {one_of(game.sizes)} players, not {players}.")
     return game
+
+
+def find_target(game: Game[Any], target: int | None) -> int | None:
+    """The score to play to: this one, or else the game's own. Raises `Refusal` if the game cannot be played to it."""
+    if target is None:
+        return game.default_target
+    if game.default_target is None:
+        scored = [name for name, other in GAMES.items() if other.default_target is not None]
+        raise Refusal(Code.BAD_MESSAGE, f"{game.title} has no target score. Leave it out, or choose {one_of(scored)}.")
+    if type(target) is not int or target not in TARGETS:
+        raise Refusal(Code.BAD_MESSAGE, f"The target must be a whole number from {TARGETS[0]} to {TARGETS[-1]}.")
+    return target
