@@ -1,0 +1,55 @@
+"""Deals the unseen tiles in ways that agree with all that a seat knows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb
+from random import Random
+
+from tilehall.bots.dominoes.knowledge import Knowledge
+from tilehall.bots.dominoes.playout import habit
+from tilehall.bots.dominoes.tiles import tiles_in
+
+# Above zero, so that an opponent with other habits makes the true hands less likely, but never impossible.
+_SURPRISE = 0.3
+
+
+def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tuple[list[int], float]]:
+    """Every seat's hand, with a weight that undoes the bias of dealing in order. A try at a dead end yields nothing."""
+    groups = _groups(known)
+    for _ in range(tries):
+        hands = [0] * len(known.slots)
+        hands[known.seat] = known.hand
+        undealt, weight = known.unseen, 1.0
+        for seat, allowed, count, wanted_later in groups:
+            forced = undealt & allowed & ~wanted_later
+            pool = tiles_in(undealt & allowed & wanted_later)
+            free = count - forced.bit_count()
+            if not 0 <= free <= len(pool):
+                break
+            weight *= comb(len(pool), free)
+            for _ in range(free):
+                forced |= pool.pop(int(chance.random() * len(pool)))
+            hands[seat] |= forced
+            undealt ^= forced
+        else:
+            yield hands, weight
+
+
+def plausibility(known: Knowledge, hands: list[int]) -> float:
+    """How well these hands explain the tiles that the others chose to lay."""
+    weight = 1.0
+    for seat, tile, (left, right), since in known.choices:
+        if habit(hands[seat] | since, left, right)[0] != tile:
+            weight *= _SURPRISE
+    return weight
+
+
+def _groups(known: Knowledge) -> list[tuple[int, int, int, int]]:
+    """Like slots together, tightest first: their seat, what they allow, how many, and what can be left for later."""
+    counts = Counter((seat, slot) for seat, slots in enumerate(known.slots) for slot in slots)
+    later = known.unseen if counts.total() < known.unseen.bit_count() else 0
+    groups = []
+    for seat, allowed in sorted(counts, key=lambda group: -group[1].bit_count()):
+        groups.append((seat, allowed, counts[seat, allowed], later))
+        later |= allowed
+    return groups[::-1]
