@@ -9,6 +9,7 @@ MatchId = Annotated[str, Meta(max_length=64)]
 GameName = Annotated[str, Meta(max_length=64)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Nonce = Annotated[str, Meta(max_length=128)] | int
+Level = Literal["easy", "medium", "hard"]
 ReactionName = Literal["hello", "good_luck", "thinking", "wow", "oops", "well_played", "thanks", "good_game"]
 
 # In place of a match's id, it names the channel that follows the best live match. No id can have its U.
@@ -45,7 +46,10 @@ class Hello(Request, frozen=True):
 
 
 class Create(Request, frozen=True):
-    """Opens a room and seats the sender. A player who repeats a `nonce` gets the same match."""
+    """Opens a room and seats the sender. A player who repeats a `nonce` gets the same match.
+
+    `level` is that of its house bots, and `target` is the score that wins a game of several hands.
+    """
 
     game: GameName
     players: Count
@@ -54,6 +58,8 @@ class Create(Request, frozen=True):
     clock: Clock | None = None
     nonce: Nonce | None = None
     listed: bool = False
+    level: Level = "medium"
+    target: Annotated[int, Meta(ge=1, le=1000)] | None = None
 
 
 class Join(Request, frozen=True):
@@ -72,6 +78,7 @@ class Fill(Request, frozen=True):
     """The host of a room gives its free seats to house bots, which starts play."""
 
     match: MatchId
+    level: Level = "medium"
 
 
 class Rematch(Request, frozen=True):
@@ -90,7 +97,8 @@ class React(Request, frozen=True):
 class Queue(Request, frozen=True):
     """Enters matchmaking, in place of any earlier ticket. A `nonce` that has led to a seat leads to no other.
 
-    After `bots_after` seconds, house bots fill the table. `allow_bots` lets a person meet other players' bots.
+    After `bots_after` seconds, house bots fill the table: of this `level`, or else the one nearest its ratings.
+    `allow_bots` lets a person meet other players' bots.
     """
 
     game: GameName
@@ -98,6 +106,7 @@ class Queue(Request, frozen=True):
     bots_after: Annotated[float, Meta(ge=0, le=86_400)] | None = None
     allow_bots: bool = False
     nonce: Nonce | None = None
+    level: Level | None = None
 
 
 class Unqueue(Request, frozen=True):

@@ -46,6 +46,7 @@ class Deal(Command, frozen=True):
     rated: bool = False
     open_hands: bool = False
     host: str | None = None
+    target: int | None = None
 
 
 class Sit(Command, frozen=True):
@@ -58,6 +59,7 @@ class Stand(Command, frozen=True):
 
 class SeatBots(Command, frozen=True):
     player: str
+    level: str
     bots_ready: bool
 
 
@@ -120,6 +122,7 @@ class Enter(Struct, frozen=True, tag=True, omit_defaults=True):
     bots_after: float | None = None
     allow_bots: bool = False
     waited: int = 0
+    level: str | None = None
 
 
 class Withdraw(Struct, frozen=True, tag=True):

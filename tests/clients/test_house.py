@@ -30,7 +30,7 @@ class Seats:
 
 
 def reservation(player="P1"):
-    return SimpleNamespace(player=player, match=MATCH, token=f"token-of-{player}", level="simple")
+    return SimpleNamespace(player=player, match=MATCH, token=f"token-of-{player}", level="medium")
 
 
 async def seat_bot(peer):

@@ -8,8 +8,7 @@ from tests.clients.scripted import soon
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
 from tilehall import Bot, BotError, Client, Closed, Refusal, Unreachable
-from tilehall.bots import SimpleBot
-from tilehall.bots.simple import simple_move
+from tilehall.bots import HouseBot
 from tilehall_protocol.games.registry import GAMES
 
 
@@ -18,7 +17,7 @@ async def test_one_client_plays_every_game_at_every_size_at_once_against_house_b
 
         async def play(game, players):
             match = await client.create(game, players, bots=players - 1)
-            result = await SimpleBot().play(match)
+            result = await HouseBot().play(match)
             assert len(result.ranks) == players
             assert [event.seq for event in match.view.events if event.seq] == list(range(1, match.view.seq + 1))
 
@@ -63,7 +62,7 @@ async def test_a_bot_finishes_with_one_choice_a_turn_though_its_link_is_cut_at_e
         async def choose(self, view):
             chosen.append(view.seq)
             relay.cut()
-            return simple_move(view)
+            return HouseBot().choose(view)
 
     async with Relay(hall.url) as relay, Client(relay.url, name="Ada") as client:
         match = await client.create("dominoes", bots=1)
@@ -79,7 +78,7 @@ async def test_a_spectator_needs_no_name_and_watches_again_after_a_cut(hall):
         with pytest.raises(Refusal, match="You are watching"):
             await watched.act("guess 1")
         relay.cut()
-        result = await SimpleBot().play(match)
+        result = await HouseBot().play(match)
         assert await soon(watched.result()) == result
         assert watched.view.events == match.view.events
 
@@ -93,13 +92,13 @@ async def test_a_token_brings_back_old_seats_and_hears_of_new_ones(hall):
             new = await first.create("domemo", bots=1)
             announced = await soon(anext(seats))
             assert (announced.id, second.player) == (new.id, first.player)
-            assert await SimpleBot().play(announced) == await soon(new.result())
+            assert await HouseBot().play(announced) == await soon(new.result())
 
 
 async def test_a_finished_match_can_be_joined_and_watched_again(hall):
     async with Client(hall.url, name="Ada") as client:
         match = await client.create("dominoes", bots=1)
-        result = await SimpleBot().play(match)
+        result = await HouseBot().play(match)
         for reopen in (client.join, client.watch, client.join):
             assert await (await soon(reopen(match.id))).result() == result
 
@@ -165,7 +164,7 @@ async def test_a_bots_illegal_move_keeps_its_seat(hall):
         match = await client.create("domemo", bots=1)
         with pytest.raises(BotError, match="from 1 to 7"):
             await Wild().play(match)
-        assert (await SimpleBot().play(match)).reason == "out"
+        assert (await HouseBot().play(match)).reason == "out"
 
 
 async def test_a_wrong_token_or_path_is_named(hall):

@@ -10,7 +10,7 @@ from tests.support.commands import Tilehall, fresh_prefix
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
 from tilehall import Client, Refusal, TicketEnded
-from tilehall.bots import SimpleBot
+from tilehall.bots import HouseBot
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +101,7 @@ async def test_a_cancelled_wait_leaves_the_queue_and_house_bots_fill_the_next(ad
     match = await soon(bo.queue("domemo", 2, bots_after=0))
     with pytest.raises(TicketEnded, match="queued again"):
         await tasks[1]
-    await soon(SimpleBot().play(match))
+    await soon(HouseBot().play(match))
     assert match.rating_change is not None
 
 
@@ -114,10 +114,10 @@ async def test_a_listed_room_is_found_filled_played_and_played_again(ada):
     await eventually(is_listed)
     await soon(room.fill())
     assert room.view.status == "playing"
-    await soon(SimpleBot().play(room))
+    await soon(HouseBot().play(room))
     again = await soon(room.rematch())
     assert again.id != room.id
-    assert len((await soon(SimpleBot().play(again))).ranks) == 3
+    assert len((await soon(HouseBot().play(again))).ranks) == 3
 
 
 async def test_players_react_after_the_end_and_one_hears_the_other_ask_for_a_rematch(ada, bo):

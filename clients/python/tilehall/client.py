@@ -14,7 +14,7 @@ from tilehall.queueing import Queueing
 from tilehall.routes import Http
 from tilehall.session import Session
 from tilehall_protocol.messages import Message
-from tilehall_protocol.requests import FEATURED, Clock, Create, Hello, Join, Queue, Watch
+from tilehall_protocol.requests import FEATURED, Clock, Create, Hello, Join, Level, Queue, Watch
 
 
 class Client:
@@ -108,9 +108,11 @@ class Client:
         open_hands: bool = False,
         clock: Clock | None = None,
         listed: bool = False,
+        level: Level = "medium",
+        target: int | None = None,
         nonce: str | None = None,
     ) -> Match:
-        """Opens a room and takes a seat in it. House bots take `bots` of the others."""
+        """Opens a room and takes a seat in it. House bots of this `level` take `bots` of the others."""
         request = Create(
             game=game,
             players=players,
@@ -118,6 +120,8 @@ class Client:
             open_hands=open_hands,
             clock=clock,
             listed=listed,
+            level=level,
+            target=target,
             nonce=_or_new(nonce),
         )
         return self._match(await self._feeds.open(request))
@@ -138,6 +142,7 @@ class Client:
         *,
         bots_after: float | None = None,
         allow_bots: bool = False,
+        level: Level | None = None,
         on_waiting: Callable[[int], object] | None = None,
         nonce: str | None = None,
     ) -> Match:
@@ -145,7 +150,9 @@ class Client:
 
         Raises `TicketEnded` after `unqueue`, or if the player queues again. Cancelling it leaves the queue too.
         """
-        request = Queue(game=game, players=players, bots_after=bots_after, allow_bots=allow_bots, nonce=_or_new(nonce))
+        request = Queue(
+            game=game, players=players, bots_after=bots_after, allow_bots=allow_bots, level=level, nonce=_or_new(nonce)
+        )
         return self._match(await self._feeds.seat_in(await self._queueing.queue(request, on_waiting)))
 
     async def unqueue(self) -> None:

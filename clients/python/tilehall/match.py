@@ -14,7 +14,7 @@ from tilehall.session import TRY_AGAIN, Session
 from tilehall.waiting import backoff
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.messages import Reaction, RematchOffer, Result, View
-from tilehall_protocol.requests import Act, Fill, Join, React, ReactionName
+from tilehall_protocol.requests import Act, Fill, Join, Level, React, ReactionName
 from tilehall_protocol.signing import sign
 
 
@@ -125,10 +125,10 @@ class Match:
         """Gives up the seat before play starts, or stops watching."""
         await self._feeds.leave(self._feed)
 
-    async def fill(self) -> None:
+    async def fill(self, level: Level = "medium") -> None:
         """As the host, gives the free seats to house bots. It returns once `self.view` shows that play has begun."""
         self._require_seat()
-        await self._session.request(Fill(match=self.id))
+        await self._session.request(Fill(match=self.id, level=level))
         await self._feed.until(lambda: self.view.status != "waiting")
 
     async def react(self, reaction: ReactionName) -> None:

@@ -65,7 +65,8 @@ class Visitor:
                 return await self._watch(request)
             case Fill():
                 player = self.require_hello().person.id
-                await hub.request(SeatBots(match_id(request.match), player, await hub.neighbours.bots_ready()))
+                match = match_id(request.match)
+                await hub.request(SeatBots(match, player, request.level, await hub.neighbours.bots_ready()))
             case Rematch():
                 await self._rematch(self.require_hello().person.id, match_id(request.match))
             case React():
@@ -171,7 +172,9 @@ class Visitor:
             raise Refusal(Code.NO_BOTS, "No house bots are running here. Queue without `bots_after`.")
         rating = (await hub.store.ratings.skills(game, [person.id]))[person.id].rating
         key = derive_id(f"{_secret(identity, request.nonce)}/ticket", 24)
-        entry = Enter(0, key, person, rating, game, request.players, request.bots_after, request.allow_bots)
+        entry = Enter(
+            0, key, person, rating, game, request.players, request.bots_after, request.allow_bots, level=request.level
+        )
         self._ticket = await hub.tickets.enter(self.screen, entry, self._ticket)
 
     async def _leave(self, request: Leave) -> None:

@@ -21,7 +21,7 @@ from tilehall_server.commands import AnyCommand, Deal, Enter, Entrant, Gone, Her
 from tilehall_server.effects import TableFormed
 from tilehall_server.notices import Forgotten, PoolSize, Reply, RollCall, TicketEnded
 from tilehall_server.store.partitions import Changes, Item
-from tilehall_server.worker.house import DEFAULT_LEVEL, RATINGS
+from tilehall_server.worker.house import RATINGS, level_for
 from tilehall_server.worker.lifetimes import Lifetimes
 from tilehall_server.worker.pairing import Ticket, tables
 from tilehall_server.worker.playtime import Now
@@ -178,7 +178,8 @@ class Lobby:
 
     def _seat(self, game: str, size: int, table: list[Ticket], now: Now) -> None:
         entrants = [Entrant(ticket.entry.person, rating=ticket.entry.rating) for ticket in table]
-        entrants += [Entrant(None, DEFAULT_LEVEL, Rating(RATINGS[DEFAULT_LEVEL], False))] * (size - len(table))
+        level = table[0].entry.level or level_for(sum(ticket.rating for ticket in table) / len(table))
+        entrants += [Entrant(None, level, Rating(RATINGS[level], False))] * (size - len(table))
         secrets.SystemRandom().shuffle(entrants)
         origin, times = secrets.token_hex(12), self._lifetimes
         match = derive_id(origin, MATCH_ID_LENGTH)

@@ -65,6 +65,7 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     listed: bool = False
     rated: bool = False
     clock: Clock | None = None
+    target: int | None = None
     reserves: tuple[int, ...] = ()
     rev: int = 1
     started: int | None = None
@@ -84,7 +85,7 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         """None until the deal. The table is not stored, since the seed and the moves give it."""
         if self.started is None:
             return None
-        position = Position.deal(self.game, len(self.seats), self.seed)
+        position = Position.deal(self.game, len(self.seats), self.seed, self.target)
         for made in self.moves:
             position = position.replay(made.seat, made.move)
         return position.abandon() if self.abandoned else position

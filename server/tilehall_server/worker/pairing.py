@@ -36,7 +36,7 @@ class Ticket(Struct, frozen=True):
 
 
 def tables(tickets: Sequence[Ticket], size: int, now: int, house_bots: bool) -> list[list[Ticket]]:
-    """Tables that share no ticket. House bots are to fill any that is short."""
+    """Tables that share no ticket. House bots are to fill any that is short, whose first ticket called for them."""
     waiting = sorted(tickets, key=lambda ticket: ticket.rating)
     formed = _full_tables([ticket for ticket in waiting if not ticket.entry.person.bot], size, now)
     formed += _full_tables([ticket for ticket in _without(waiting, formed) if ticket.meets_bots], size, now)

@@ -79,7 +79,8 @@ def _moved(match: Match, seat: int, after: Position, typed: str, now: Now) -> Ma
     move = Move(seat, after.last_move, max(0, now.unix - match.started), None if typed == after.last_move else typed)
     since, reserves, mover = now.play, match.reserves, match.position.table.turn
     if match.clock is not None:
-        if after.turn == mover:  # a second guess, a drawn tile that fits, or another seat's resignation
+        # The turn goes on after a hit, a drawn tile that fits, or another seat's resignation, but not into a new hand.
+        if after.turn == mover and after.event_count == match.position.event_count + 1:
             since = match.since
         else:
             overtime = max(0, now.play - match.since - int(match.clock.turn * 1000))

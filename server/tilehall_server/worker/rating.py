@@ -8,7 +8,7 @@ from openskill.models import PlackettLuce
 from tilehall_server.commands import Entrant
 from tilehall_server.effects import Ranked
 from tilehall_server.store.ratings import FIRST_MU, FIRST_RATING, POINTS_PER_MU, Skill
-from tilehall_server.worker.house import DEFAULT_LEVEL, RATINGS
+from tilehall_server.worker.house import RATINGS
 
 HOUSE_SIGMA = 1.0
 
@@ -44,5 +44,5 @@ def rate(result: Ranked, skills: Mapping[str, Skill]) -> tuple[dict[str, Skill],
 def _skill_of(entrant: Entrant, skills: Mapping[str, Skill]) -> Skill:
     if entrant.person is not None:
         return skills[entrant.person.id]
-    above = RATINGS[entrant.level or DEFAULT_LEVEL] - FIRST_RATING
+    above = RATINGS.get(entrant.level or "", FIRST_RATING) - FIRST_RATING
     return Skill(mu=FIRST_MU + above / POINTS_PER_MU, sigma=HOUSE_SIGMA)

@@ -22,5 +22,6 @@ def record_of(match: Match) -> Record | None:
         open_hands=match.open_hands,
         clock=match.clock,
         rated=match.rated,
+        target=match.target,
     )
     return seal(record, match.position)

@@ -53,4 +53,5 @@ def sequel_of(match: Match) -> Deal:
         match.listed,
         open_hands=match.open_hands,
         host=match.host,
+        target=match.target,
     )

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games import Position, find_game
+from tilehall_protocol.games.registry import find_target
 from tilehall_server.commands import Deal, Entrant, Open, Person, SeatBots
 from tilehall_server.worker.audience import without_player
-from tilehall_server.worker.house import DEFAULT_LEVEL, house_bot, require_house_bots
+from tilehall_server.worker.house import house_bot, require_house_bots
 from tilehall_server.worker.match import MATCH_FORMAT, Match, Occupant
 from tilehall_server.worker.play import abandon
 from tilehall_server.worker.playtime import Now
@@ -16,7 +17,7 @@ from tilehall_server.worker.rematches import withdraw
 
 def open_room(command: Open, now: Now) -> Match:
     options = command.options
-    find_game(options.game, options.players)
+    target = find_target(find_game(options.game, options.players), options.target)
     if options.bots >= options.players:
         raise Refusal(
             Code.BAD_MESSAGE, f"A table of {options.players} has room for {options.players - 1} bots beside you."
@@ -35,9 +36,10 @@ def open_room(command: Open, now: Now) -> Match:
         open_hands=options.open_hands,
         listed=options.listed,
         clock=options.clock,
+        target=target,
     )
     free = [None] * (options.players - options.bots - 1)
-    return _admit(room, [Entrant(command.host), *free, *[Entrant(level=DEFAULT_LEVEL)] * options.bots], now)
+    return _admit(room, [Entrant(command.host), *free, *[Entrant(level=options.level)] * options.bots], now)
 
 
 def deal(command: Deal, now: Now) -> Match:
@@ -54,6 +56,7 @@ def deal(command: Deal, now: Now) -> Match:
         listed=command.listed,
         rated=command.rated,
         clock=command.clock,
+        target=find_target(find_game(command.game, len(command.entrants)), command.target),
     )
     return _admit(room, command.entrants, now)
 
@@ -76,7 +79,7 @@ def seat_bots(match: Match, command: SeatBots, now: Now) -> Match:
     if match.status == "over":
         raise Refusal(Code.MATCH_OVER, "This match is over.")
     require_house_bots(command.bots_ready)
-    return _admit(match, [Entrant(level=DEFAULT_LEVEL)] * match.seats.count(None), now)
+    return _admit(match, [Entrant(level=command.level)] * match.seats.count(None), now)
 
 
 def stand(match: Match, player: str, now: Now) -> Match:
@@ -100,10 +103,12 @@ def _admit(room: Match, entrants: Iterable[Entrant | None], now: Now) -> Match:
     seats = list(room.seats)
     for seat, entrant in zip([seat for seat, who in enumerate(seats) if who is None], entrants, strict=False):
         if entrant is not None:
-            who = entrant.person or house_bot(1 + sum(bool(other and other.level) for other in seats))
+            who = entrant.person or house_bot(
+                entrant.level or "", 1 + sum(bool(other and other.level) for other in seats)
+            )
             seats[seat] = Occupant(who.id, who.name, who.bot, secrets.token_urlsafe(24), entrant.level, entrant.rating)
     if None in seats:
         return room.changed(seats=tuple(seats))
     reserves = (int(room.clock.reserve * 1000),) * len(seats) if room.clock else ()
-    position = Position.deal(room.game, len(seats), room.seed)
+    position = Position.deal(room.game, len(seats), room.seed, room.target)
     return room.changed(position, seats=tuple(seats), started=now.unix, since=now.play, reserves=reserves)

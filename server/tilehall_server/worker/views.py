@@ -45,6 +45,7 @@ class Views:
             host=self._host,
             listed=match.listed,
             rated=match.rated,
+            target=match.target,
             rematch=_rematch(match, seat) if match.again else None,
         )
 

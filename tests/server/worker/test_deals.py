@@ -101,3 +101,27 @@ def test_lists_prefer_a_clock_then_more_people_then_higher_ratings(desk):
         desk.send(replace(deal, match=f"MATCH00{number}"))
     merits = [effect.merit for effect in effects(desk, Listed)]
     assert merits == sorted(set(merits)) and len(merits) == 4
+
+
+def test_a_rematch_keeps_the_target_and_the_bots_level(desk):
+    finish(desk, game="dominoes-partners", players=4, bots=3, level="hard", target=50)
+    desk.send(Again(MATCH, "P0", True))
+    [formed] = effects(desk, TableFormed)
+    desk.send(formed.deal)
+    view = desk.view(match=formed.match)
+    assert (view.target, view.state["target"]) == (50, 50)
+    assert [who.name for who in view.players[1:]] == ["Hard bot 1", "Hard bot 2", "Hard bot 3"]
+
+
+def test_only_a_game_with_a_score_takes_a_target(desk):
+    assert desk.open("dominoes", target=50) == "bad_message"
+    desk.open("dominoes-partners", players=4)
+    assert desk.view().target == 200
+
+
+def test_a_new_hand_starts_a_new_turn_even_for_the_seat_that_ended_the_last(desk):
+    desk.start("dominoes-partners", players=4, clock=Clock(10), target=1000)
+    while desk.stored().ended is None:
+        desk.wait(6)
+        assert desk.send(desk.action()) is None
+    assert desk.stored().position.result.reason in ("target", "move_limit")

@@ -120,3 +120,13 @@ def test_seat_order_is_random(lobby):
         lobby.enter(2, key=f"b{len(lobby.tables)}")
         lobby.call_roll("g")
     assert {tuple(table) for table in lobby.tables} == {("P1", "P2"), ("P2", "P1")}
+
+
+@pytest.mark.parametrize(
+    ("rating", "asked", "level"),
+    [(1350, None, "easy"), (1500, None, "medium"), (1900, None, "hard"), (1900, "easy", "easy")],
+)
+def test_house_bots_have_the_level_asked_for_or_else_the_nearest(lobby, rating, asked, level):
+    lobby.send(Enter(1, "key", person(1), Rating(rating, False), "domemo", 2, bots_after=0, level=asked))
+    lobby.call_roll("g")
+    assert {each.level for each in lobby.effects[0].deal.entrants} == {None, level}

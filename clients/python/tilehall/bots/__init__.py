@@ -1,6 +1,6 @@
 """The house bots, and the loop that plays the seats reserved for them.
 They import the SDK and the protocol, and know of a match only what their views show."""
 
-from tilehall.bots.simple import SimpleBot
+from tilehall.bots.levels import HouseBot
 
-__all__ = ["SimpleBot"]
+__all__ = ["HouseBot"]

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from typing import Protocol
 
 from tilehall.address import socket_url
-from tilehall.bots.simple import SimpleBot
+from tilehall.bot import Bot
+from tilehall.bots.thinkers import Thinkers
 from tilehall.client import Client
 from tilehall.waiting import backoff
 from tilehall_protocol.errors import Code, Refusal
@@ -38,7 +40,7 @@ class Reservations(Protocol):
 
 async def run_house_bots(seats: Reservations, server: str, pace: float = 0.0) -> None:
     """Runs until cancelled. A move takes at least `pace` seconds, if a person plays or watches."""
-    url, bot = socket_url(server), _PacedBot(pace)
+    url, thinkers = socket_url(server), Thinkers()
     sitters: dict[tuple[str, str], _Sitter] = {}
     try:
         async with asyncio.TaskGroup() as tasks:
@@ -48,12 +50,13 @@ async def run_house_bots(seats: Reservations, server: str, pace: float = 0.0) ->
                     sitters.pop(key).task.cancel()
                 for key, seat in held.items():
                     if key not in sitters:
-                        sitters[key] = _Sitter(seat, url, bot, tasks)
+                        sitters[key] = _Sitter(seat, url, _PacedBot(seat.level, pace, thinkers), tasks)
                     sitters[key].seat = seat
     except ExceptionGroup as group:
         # A sitter never raises, so this is `claim`'s own error, which callers expect bare.
         raise group.exceptions[0] from None
     finally:
+        await thinkers.close()
         try:
             await seats.release()
         except Refusal as refusal:
@@ -72,24 +75,30 @@ async def _claim(seats: Reservations) -> Sequence[Reservation]:
             await asyncio.sleep(next(pauses))
 
 
-class _PacedBot(SimpleBot):
-    def __init__(self, pace: float) -> None:
+class _PacedBot(Bot):
+    def __init__(self, level: str, pace: float, thinkers: Thinkers) -> None:
+        self._level = level
         self._pace = pace
+        self._thinkers = thinkers
 
     async def choose(self, view: View) -> str:
+        began = time.monotonic()
+        move = view.legal[0] if len(view.legal) == 1 else await self._thinkers.choose(self._level, view)
         if view.watchers or any(who and not who.bot for who in view.players):
-            await asyncio.sleep(self._pace)
-        return await super().choose(view)
+            # A quick clock must not be lost to good manners.
+            pace = min(self._pace, view.clock.turn / 3) if view.clock else self._pace
+            await asyncio.sleep(began + pace - time.monotonic())
+        return move
 
 
 class _Sitter:
     """Plays one seat to the end, starting again after any failure, since people are waiting for its move."""
 
-    def __init__(self, seat: Reservation, url: str, bot: SimpleBot, tasks: asyncio.TaskGroup) -> None:
+    def __init__(self, seat: Reservation, url: str, bot: Bot, tasks: asyncio.TaskGroup) -> None:
         self.seat = seat
         self.task = tasks.create_task(self._play(url, bot))
 
-    async def _play(self, url: str, bot: SimpleBot) -> None:
+    async def _play(self, url: str, bot: Bot) -> None:
         for pause in backoff(first=0.25):
             seat = self.seat
             try:

@@ -1,0 +1,33 @@
+"""A process that thinks for house bots: `[level, view]` in JSON on each line in, and a move on each line out.
+
+It ends when its input does, and so with its parent, however that ends.
+"""
+
+import logging
+import os
+import sys
+
+import msgspec
+
+from tilehall.bots.levels import HouseBot
+from tilehall_protocol.messages import View
+
+
+def think() -> None:
+    if sys.platform != "win32":
+        os.nice(5)  # on a small machine, the gateway and the worker come first
+    for line in sys.stdin.buffer:
+        level, view = msgspec.json.decode(line, type=tuple[str, View])
+        try:
+            move = HouseBot(level).choose(view)
+        except Exception:
+            logging.exception("The %s bot failed in match %s, and makes its first legal move.", level, view.match)
+            move = view.legal[0]
+        try:
+            os.write(sys.stdout.fileno(), f"{move}\n".encode())
+        except BrokenPipeError:
+            return
+
+
+if __name__ == "__main__":
+    think()
