@@ -105,9 +105,12 @@ export class Match extends Emitter {
     }
   }
 
-  /** As the host, gives the free seats to house bots. */
-  async fill() {
-    await this.#ask("fill");
+  /**
+   * As the host, gives the free seats to house bots.
+   * @param {{level?: string}} [options]
+   */
+  async fill({ level } = {}) {
+    await this.#ask("fill", { level });
   }
 
   /** @param {string} reaction */

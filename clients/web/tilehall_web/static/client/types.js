@@ -2,7 +2,8 @@
 
 /**
  * @typedef {number | string} Tile
- * @typedef {{seq: number, seat: number, move: string, hit?: boolean, tile?: string}} MatchEvent
+ * @typedef {{seq: number, seat: number, move: string, hit?: boolean, tile?: string, hands?: string[][],
+ *   points?: number[]}} MatchEvent
  * @typedef {{ranks: number[] | null, reason: string}} Result
  * @typedef {{value: number, provisional: boolean, change: number | null}} Rating
  * @typedef {{turn: number, reserve: number}} Clock
@@ -47,12 +48,14 @@
  * @property {boolean} listed
  * @property {boolean} rated
  * @property {{seats: number[], match: string | null} | null} rematch
+ * @property {number | null} target
  */
 
 /**
  * @typedef {{game: string, players: number, bots?: number, open_hands?: boolean, listed?: boolean,
- *   clock?: Clock | null}} RoomOptions
- * @typedef {{game: string, players: number, bots_after?: number | null, allow_bots?: boolean}} TicketOptions
+ *   clock?: Clock | null, level?: string, target?: number | null}} RoomOptions
+ * @typedef {{game: string, players: number, bots_after?: number | null, allow_bots?: boolean,
+ *   level?: string | null}} TicketOptions
  * @typedef {{name: string, title: string, summary: string, players: number[]}} GameInfo
  * @typedef {{match: string, game: string, status: string, players: (Player | null)[], rated: boolean,
  *   open_hands: boolean, started: number | null}} Listing
