@@ -3,16 +3,23 @@
 from random import Random
 
 from tilehall.bots.domemo.counting import Counter
-from tilehall.bots.domemo.sight import sight_of
+from tilehall.bots.domemo.hiding import least_telling
+from tilehall.bots.domemo.racing import winning_chances
+from tilehall.bots.domemo.reading import weighed_hands
+from tilehall.bots.domemo.sight import Guess, Sight, Tiles, sight_of
+from tilehall_protocol.games.domemo import NUMBERS
 from tilehall_protocol.messages import View
 
 BLUFFS = 0.3
+NEARLY = {False: 0.93, True: 0.98}
 
 
 def easy(view: View, chance: Random) -> str:
-    """Any single claim that can hit, the likelier the more often."""
+    """Any single claim that it thinks can hit, the likelier the more often. It soon forgets a miss."""
     sight = sight_of(view)
-    ways = Counter.of(sight).ways(sight.own.found)
+    attempts = sight.own.attempts
+    remembered = [attempt for attempt in attempts if attempt.hit] + list(attempts[-(3 if sight.exact else 1) :])
+    ways = Counter(sight.pool, sight.size, sight.exact, remembered).ways(sight.own.found)
     return sight.spell(tuple(chance.choices(list(ways), list(ways.values()))))
 
 
@@ -46,4 +53,29 @@ def bluffer(view: View, chance: Random) -> str:
 
 
 def hard(view: View, chance: Random) -> str:
-    return medium(view, chance)
+    """Reads the others' guesses, and of its best guesses makes the one that tells a reader least."""
+    sight = sight_of(view)
+    hands = weighed_hands(sight)
+    worth = _worth(sight, hands)
+    ranked = sorted(worth, key=worth.__getitem__, reverse=True)
+    near = [guess for guess in ranked[:4] if worth[guess] >= worth[ranked[0]] * NEARLY[sight.exact]]
+    rival = max((other for other in sight.others if other.playing), key=lambda other: sum(other.found))
+    return sight.spell(least_telling(sight, rival, next(iter(hands)), near))
+
+
+def reader(view: View, chance: Random) -> str:
+    """Hard, but always making its best guess. It is there to measure what hiding gains."""
+    sight = sight_of(view)
+    worth = _worth(sight, weighed_hands(sight))
+    return sight.spell(max(worth, key=worth.__getitem__))
+
+
+def _worth(sight: Sight, hands: dict[Tiles, float]) -> dict[Guess, float]:
+    """What each guess is worth: in Domemo its chance of a hit, and in Hard Target the chance of winning the race."""
+    if sight.exact:
+        return winning_chances(sight, hands)
+    found = sight.own.found
+    return {
+        ((number, found[number] + 1),): sum(weight for hand, weight in hands.items() if hand[number] > found[number])
+        for number in NUMBERS
+    }
