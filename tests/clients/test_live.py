@@ -19,7 +19,8 @@ async def test_one_client_plays_every_game_at_every_size_at_once_against_house_b
             match = await client.create(game, players, bots=players - 1)
             result = await HouseBot().play(match)
             assert len(result.ranks) == players
-            assert [event.seq for event in match.view.events if event.seq] == list(range(1, match.view.seq + 1))
+            moves = [event for event in match.view.events if not event.move.startswith(("open", "score"))]
+            assert [event.seq for event in moves] == list(range(1, match.view.seq + 1))
 
         await asyncio.gather(*(play(name, size) for name, game in GAMES.items() for size in game.sizes))
 

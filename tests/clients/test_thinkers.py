@@ -46,14 +46,12 @@ async def test_an_answer_that_nobody_waits_for_is_not_given_to_the_next_view(hal
 async def test_a_thinker_that_dies_is_replaced_and_none_outlives_its_server(deployment):
     serve = await deployment.serve()
     async with Client(serve.url, name="Tester", bot=True) as client:
-        match, _ = await first_turn(client, "easy")
-        for _ in range(2):
+        for kill in (True, False):
+            match, _ = await first_turn(client, "easy")
             await match.act("guess 7x7")
             await match.turn()
             [thinker] = thinkers_of(psutil.Process(serve.pid))
-            thinker.kill()
-        await match.act("guess 7x7")
-        await match.turn()
-    [thinker] = thinkers_of(psutil.Process(serve.pid))
+            if kill:
+                thinker.kill()
     serve.kill()
     await eventually(lambda: not thinker.is_running() or thinker.status() == psutil.STATUS_ZOMBIE)
