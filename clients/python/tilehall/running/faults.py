@@ -1,0 +1,64 @@
+"""What an author is told when their bot goes wrong."""
+
+import reprlib
+import traceback
+from pathlib import Path
+
+import msgspec
+
+from tilehall.errors import BotError
+from tilehall_protocol.errors import quoted
+from tilehall_protocol.messages import View
+
+_OURS = (str(Path(__file__).parent.parent / folder) for folder in ("running", "arena", "bot.py"))
+_NOT_THEIRS = (*_OURS, "<frozen ", str(Path(traceback.__file__).parent / "asyncio"))
+
+
+class UnusableBot(Exception):
+    """A bot cannot be found, loaded or started. The message is for a person."""
+
+
+class ProgramFault(Exception):
+    """A program broke the line protocol. The message says what it did, and what it should do."""
+
+    def __init__(self, what: str, why: str) -> None:
+        super().__init__(what, why)
+        self.what = what
+        self.why = why
+
+
+def fault(name: str, what: str, view: View, why: str = "") -> BotError:
+    where = f"{view.game} match {view.match}, seat {view.seat}, seq {view.seq}"
+    return BotError(f"{name} {what} ({where}). {why}".rstrip(), view)
+
+
+def raised(name: str, error: BaseException, view: View) -> BotError:
+    if isinstance(error, ProgramFault):
+        return fault(name, error.what, view, error.why)
+    return BotError(f"{fault(name, f'raised {type(error).__name__}', view)}\n{trace(error)}", view)
+
+
+def not_a_move(name: str, answer: object, view: View) -> BotError:
+    return fault(name, f"returned {reprlib.repr(answer)}", view, "A move is a string, as in `view.legal`.")
+
+
+def illegal(name: str, move: str, view: View, reason: str, *, program: bool) -> BotError:
+    advice = " A program's stdout is for moves alone: print all else to stderr." if program else ""
+    return fault(name, f"made the illegal move {quoted(move)}", view, reason + advice)
+
+
+def too_slow(name: str, seconds: float, view: View, *, program: bool) -> BotError:
+    advice = "A program must end its move with a newline, and flush stdout. " if program else ""
+    return fault(name, f"gave no move in {seconds:.3g} s", view, f"{advice}If it needs longer, raise --timeout.")
+
+
+def trace(error: BaseException) -> str:
+    """The traceback, without the frames that only led to the author's code."""
+    told = traceback.TracebackException.from_exception(error)
+    told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(_NOT_THEIRS)]
+    return "".join(told.format()).rstrip()
+
+
+def with_view(error: BotError) -> str:
+    """The view is one line of JSON, just as a program reads it, so that it can be fed to the bot again."""
+    return f"{error}\nThe view that it was given:\n{msgspec.json.encode(error.view).decode()}"
