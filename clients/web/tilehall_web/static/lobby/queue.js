@@ -49,7 +49,13 @@ export function quickMatch(app, game, signal) {
   }
 
   const about = h("p", { class: "quiet" }, "A rated match with a clock, against players of about your strength.");
-  const options = form({ action: "Find a match", submit }, about, players.element, house.element, others.element);
+  const options = form(
+    { action: "Find a match", submit },
+    about,
+    game.players.length > 1 && players.element,
+    house.element,
+    others.element,
+  );
   const body = h("div", { class: "form" }, options);
   const dialog = openDialog(`Quick match: ${game.title}`, body);
   dialog.addEventListener("close", () => closed.abort());

@@ -1,6 +1,8 @@
+import { hasTeams } from "../tables/games.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { choice, form, tick } from "../ui/forms.js";
+import { levelChoice } from "./levels.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Clock, GameInfo } from "../client/types.js" */
@@ -13,6 +15,9 @@ const CLOCKS = {
   "2 min": { turn: 120, reserve: 240 },
 };
 
+const TARGETS = [50, 100, 150, 200, 300];
+const USUAL_TARGET = 200;
+
 /** @type {(numbers: number[]) => [number, string][]} */
 export const counts = (numbers) => numbers.map((number) => [number, number ? String(number) : "None"]);
 
@@ -20,16 +25,26 @@ export const counts = (numbers) => numbers.map((number) => [number, number ? Str
 export function makeRoom(app, game, signal) {
   const last = app.prefs.get("room", {});
   const botsPlace = h("div");
+  // Remembered only with the room, so that the lobby behind a cancelled dialog still shows the choice in force.
+  const level = levelChoice(app, () => {});
   const players = choice("Players", counts(game.players), last.players, (size) => {
     bots = offerBots(size, Math.min(bots.value, size - 1));
   });
   /** @type {(size: number, chosen: number) => {value: number}} */
   function offerBots(size, chosen) {
-    const field = choice("Bots among them", counts([...Array(size).keys()]), chosen);
+    const field = choice("Bots among them", counts([...Array(size).keys()]), chosen, offerLevel);
+    offerLevel(chosen);
     fill(botsPlace, field.element);
     return field;
   }
+  /** @param {number} count */
+  function offerLevel(count) {
+    level.element.hidden = count === 0;
+  }
   let bots = offerBots(players.value, 0);
+  const target = hasTeams(game.name)
+    ? choice("Points to win", counts(TARGETS), TARGETS.includes(last.target) ? last.target : USUAL_TARGET)
+    : null;
   const clock = choice(
     "Time for a turn",
     Object.keys(CLOCKS).map((name) => [name, name]),
@@ -41,15 +56,35 @@ export function makeRoom(app, game, signal) {
 
   async function submit() {
     const options = { game: game.name, players: players.value, bots: bots.value, listed: listed.input.checked };
-    app.prefs.set("room", { players: options.players, listed: options.listed, clock: clock.value });
+    app.prefs.set("room", {
+      players: options.players,
+      listed: options.listed,
+      clock: clock.value,
+      target: target?.value ?? last.target,
+    });
     await app.signedIn();
     if (!dialog.open) return;
-    const match = await app.client.create({ ...options, clock: CLOCKS[clock.value], open_hands: open.input.checked });
+    const match = await app.client.create({
+      ...options,
+      clock: CLOCKS[clock.value],
+      open_hands: open.input.checked,
+      level: level.value,
+      target: target?.value,
+    });
     if (!dialog.open || signal.aborted) return;
+    app.prefs.set("level", level.value);
     dialog.close();
     app.go(`#/m/${match.id}`);
   }
 
-  const fields = [players.element, botsPlace, clock.element, listed.element, open.element];
+  const fields = [
+    game.players.length > 1 && players.element,
+    botsPlace,
+    level.element,
+    target?.element,
+    clock.element,
+    listed.element,
+    open.element,
+  ];
   const dialog = openDialog(`A room for ${game.title}`, form({ action: "Make the room", submit }, fields));
 }

@@ -1,5 +1,6 @@
 // One match as one row of a list.
 
+import { hasTeams } from "../tables/games.js";
 import { h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
 
@@ -43,7 +44,7 @@ export function matchRow({ title, facts, players, except, end, href }) {
 
 /** @type {(games: GameInfo[], match: PastMatch) => HTMLElement} */
 export function pastRow(games, { match, game, players, seat, result: { ranks }, rated, ended }) {
-  const outcome = outcomeOf(ranks, seat);
+  const outcome = outcomeOf(ranks, seat, ranks?.length === 2 || hasTeams(game));
   return matchRow({
     title: titleOf(games, game),
     facts: [rated && "rated", ago(ended)],
@@ -54,11 +55,11 @@ export function pastRow(games, { match, game, players, seat, result: { ranks }, 
   });
 }
 
-/** @type {(ranks: number[] | null, seat: number) => string} */
-function outcomeOf(ranks, seat) {
+/** @type {(ranks: number[] | null, seat: number, twoSides: boolean) => string} */
+function outcomeOf(ranks, seat, twoSides) {
   if (!ranks) return "Abandoned";
   if (ranks.every((rank) => rank === 1)) return "Drew";
-  return ranks.length === 2 && ranks[seat] === 2 ? "Lost" : PLACES[ranks[seat] - 1];
+  return twoSides && ranks[seat] > 1 ? "Lost" : PLACES[ranks[seat] - 1];
 }
 
 /** @param {number} time in Unix seconds */

@@ -4,6 +4,7 @@ import { fill, h } from "../ui/dom.js";
 import { oneAtATime } from "../ui/forms.js";
 import { guideTo } from "./guides.js";
 import { joinForm } from "./joining.js";
+import { levelChoice } from "./levels.js";
 import { liveMatches, openRooms, pastMatches, unfinishedMatches } from "./panels.js";
 import { quickMatch } from "./queue.js";
 import { makeRoom } from "./room.js";
@@ -18,6 +19,7 @@ export async function show(app, root, _params, signal) {
   const games = await app.games;
   if (signal.aborted) return;
 
+  const level = levelChoice(app);
   // One for all the games, so that no flurry of clicks makes two matches.
   let starting = false;
   /** @param {GameInfo} game */
@@ -28,7 +30,7 @@ export async function show(app, root, _params, signal) {
       await app.signedIn();
       if (signal.aborted) return;
       const [players] = game.players;
-      const match = await app.client.create({ game: game.name, players, bots: players - 1 });
+      const match = await app.client.create({ game: game.name, players, bots: players - 1, level: level.value });
       if (!signal.aborted) app.go(`#/m/${match.id}`);
     } catch (error) {
       starting = false;
@@ -75,6 +77,7 @@ export async function show(app, root, _params, signal) {
       { class: "page lobby" },
       h("h1", { class: "unseen" }, "Lobby"),
       unfinishedMatches(scene),
+      level.element,
       h("div", { class: "game-cards" }, games.map(card)),
       h(
         "div",

@@ -1,8 +1,9 @@
 // Tells of a match beyond the table itself: in the tab's title, to screen readers, and in sound.
 
+import { isScore } from "../tables/teams.js";
 import { reactionText } from "./reactions.js";
 import { playSound } from "./sound.js";
-import { nameOf, sentence, verdict } from "./words.js";
+import { nameOf, sentence, standing, verdict } from "./words.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Match } from "../client/client.js" */
@@ -32,7 +33,8 @@ export function commentate(app, match, { title, prompt }, signal) {
     if (earlier?.seq === view.seq && earlier.status === view.status) return;
     const fresh = view.events.slice(earlier?.events.length ?? -1).slice(-MOST_TOLD);
     const next = ending ? `${ending.headline}. ${ending.cause}` : myTurn && `Your turn. ${prompt(view)}`;
-    app.announce([...fresh.map((event) => sentence(view, event, seat)), next].filter(Boolean).join(" "));
+    const score = !ending && fresh.some(isScore) && standing(view, seat);
+    app.announce([...fresh.map((event) => sentence(view, event, seat)), score, next].filter(Boolean).join(" "));
 
     if (!app.prefs.get("sound", false)) return;
     const hit = fresh.at(-1)?.hit;

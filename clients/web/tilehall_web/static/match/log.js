@@ -1,7 +1,8 @@
+import { isScore } from "../tables/teams.js";
 import { h } from "../ui/dom.js";
-import { deed, nameOf } from "./words.js";
+import { deed, nameOf, sentence } from "./words.js";
 
-/** @import { View } from "../client/types.js" */
+/** @import { MatchEvent, View } from "../client/types.js" */
 
 /**
  * The list of moves.
@@ -15,18 +16,20 @@ export function moveLog(you) {
     draw(view) {
       const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
       while (list.children.length > view.events.length) list.lastElementChild?.remove();
-      for (const event of view.events.slice(list.children.length)) {
-        list.append(
-          h(
-            "li",
-            { class: event.hit ? "hit" : null, value: event.seq },
-            h("b", {}, nameOf(view, event.seat, you)),
-            " ",
-            deed(view, event),
-          ),
-        );
-      }
+      list.append(...view.events.slice(list.children.length).map((event) => entry(view, event, you)));
       if (following) list.scrollTop = list.scrollHeight;
     },
   };
+}
+
+/** @type {(view: View, event: MatchEvent, you: number | null) => HTMLElement} */
+function entry(view, event, you) {
+  if (isScore(event)) {
+    /** @type {(hand: string[], seat: number) => HTMLElement | null} */
+    const held = (hand, seat) =>
+      hand.length ? h("small", { class: "quiet" }, `${nameOf(view, seat, you)} held ${hand.join(", ")}`) : null;
+    return h("li", { class: "scored" }, sentence(view, event, you), event.hands?.map(held));
+  }
+  const name = h("b", {}, nameOf(view, event.seat, you));
+  return h("li", { class: event.hit ? "hit" : null, value: event.seq }, name, " ", deed(view, event));
 }

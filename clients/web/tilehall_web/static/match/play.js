@@ -1,7 +1,7 @@
 // A dealt match, from a seat or as a spectator.
 
 import { refused } from "../client/client.js";
-import { gameOf } from "../tables/games.js";
+import { gameOf, hasTeams } from "../tables/games.js";
 import { redraw } from "../tables/region.js";
 import { confirm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -37,7 +37,8 @@ export function showPlay(app, root, match, info, signal) {
       : game.controls({ move, redraw: draw, changedUnderPointer: () => guard(), counting }, table.middle);
 
   const resign = iconButton("resign", "Resign", async () => {
-    const text = match.view.rated ? "You will lose this match, and it is rated." : "You will lose this match.";
+    const losers = hasTeams(info.name) ? "You and your partner" : "You";
+    const text = `${losers} will lose this match${match.view.rated ? ", and it is rated" : ""}.`;
     const sure = await confirm({ title: "Resign?", text, action: "Resign", danger: true });
     guard();
     if (sure) match.resign().catch(app.report);

@@ -1,6 +1,9 @@
 // The waiting room.
 
+import { levelChoice } from "../lobby/levels.js";
+import { hasTeams } from "../tables/games.js";
 import { redraw } from "../tables/region.js";
+import { teamName, teamOf } from "../tables/teams.js";
 import { fill, h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
 import { shareBox } from "../ui/share.js";
@@ -17,6 +20,8 @@ export function showRoom(app, root, match, info, signal) {
   const status = h("p", { class: "quiet", role: "status" });
   const seats = h("ol", { class: "room-seats", "aria-label": "Seats" });
   const actions = h("div", { class: "choices" });
+  const level = levelChoice(app);
+  const teams = hasTeams(info.name);
   const code = h(
     "p",
     { class: "room-code" },
@@ -30,6 +35,7 @@ export function showRoom(app, root, match, info, signal) {
     { class: "room card" },
     h("div", {}, heading, status),
     seats,
+    level.element,
     actions,
     code,
     shareBox(link),
@@ -67,20 +73,23 @@ export function showRoom(app, root, match, info, signal) {
     redraw(seats, [players, seat, host], () =>
       players.map((who, index) => {
         const notes = [index === seat && "you", index === host && "host", who && !who.connected && !who.bot && "away"];
-        return who
-          ? h(
-              "li",
-              {},
-              nameTag(who, { among: players }),
-              h("span", { class: "quiet notes" }, notes.filter(Boolean).join(", ")),
-            )
-          : h("li", { class: "free quiet" }, "Free seat");
+        const team = teams && h("span", { class: "team", "data-team": teamOf(index) }, teamName(teamOf(index), seat));
+        return h(
+          "li",
+          { class: who ? null : "free quiet" },
+          who ? nameTag(who, { among: players }) : "Free seat",
+          h("span", { class: "quiet notes" }, notes.filter(Boolean).join(", "), team),
+        );
       }),
     );
+    level.element.hidden = seat === null || seat !== host;
     redraw(actions, [seat, host, watching], () =>
       seat === null
         ? [button("Take a seat", () => app.client.join(match.id), true), !watching && button("Watch instead", watch)]
-        : [seat === host && button("Fill with bots", () => match.fill(), true), button("Leave", leave)],
+        : [
+            seat === host && button("Fill with bots", () => match.fill({ level: level.value }), true),
+            button("Leave", leave),
+          ],
     );
   }
   fill(root, room);
@@ -89,15 +98,16 @@ export function showRoom(app, root, match, info, signal) {
 }
 
 /** @param {View} view */
-function terms({ clock, open_hands, listed }) {
+function terms({ clock, open_hands, listed, target }) {
   const lines = [
+    target && `The first team to ${target} points wins.`,
     clock ? `${clockFace(clock.turn)} a turn, with ${clockFace(clock.reserve)} in reserve.` : "No clock.",
     listed ? "Anyone can find this room." : "Only those with the code can find this room.",
   ];
   return h(
     "p",
     { class: "quiet terms" },
-    lines.join(" "),
+    lines.filter(Boolean).join(" "),
     open_hands && h("b", {}, " Open hands: spectators see every tile in hand."),
   );
 }

@@ -1,5 +1,6 @@
-import { gameOf } from "../tables/games.js";
+import { gameOf, hasTeams } from "../tables/games.js";
 import { redraw } from "../tables/region.js";
+import { handEvents, teamName, teamOf } from "../tables/teams.js";
 import { fill, h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
 import { clockFace, ordinal, PLAIN_MOVES, signed } from "./words.js";
@@ -22,7 +23,7 @@ export class Seat {
 
   /**
    * @param {number} seat
-   * @param {boolean} you
+   * @param {number | null} you
    */
   constructor(seat, you) {
     this.#seat = seat;
@@ -46,12 +47,19 @@ export class Seat {
   draw(view, fresh, { live, hand }) {
     const seat = this.#seat;
     const [game, player, rank] = [gameOf(view.game), view.players[seat], view.result?.ranks?.[seat]];
+    const [own, teams] = [seat === this.#you, hasTeams(view.game)];
     if (!player || !view.state) return;
     const { classList } = this.element;
     classList.toggle("to-move", view.turn === seat);
     classList.toggle("gone", player.left);
     classList.toggle("winner", rank === 1);
-    this.element.ariaLabel = `${this.#you ? "Your seat" : player.name}${view.turn === seat ? ", to move" : ""}`;
+    if (teams) this.element.dataset.team = String(teamOf(seat));
+    const label = [
+      own ? "Your seat" : player.name,
+      teams && teamName(teamOf(seat), this.#you),
+      view.turn === seat && "to move",
+    ];
+    this.element.ariaLabel = label.filter(Boolean).join(", ");
 
     // A house bot lets go of a finished match, but is still there for a rematch.
     const present = player.connected || (!!player.level && !!view.result);
@@ -65,7 +73,7 @@ export class Seat {
           title: presence,
         }),
       nameTag(player, { among: view.players }),
-      this.#you && h("span", { class: "aside" }, "you"),
+      own && h("span", { class: "aside" }, "you"),
       player.rating &&
         !rank &&
         h("span", { class: "aside rating" }, player.rating.value, player.rating.provisional && "?"),
@@ -74,11 +82,12 @@ export class Seat {
     const tiles = [view.state.hands[seat], view.state.counts[seat]];
     redraw(this.hand, hand ? "controls" : tiles, () => hand ?? game.hand(view, seat, fresh));
 
-    const last = view.events.findLast((event) => event.seat === seat);
+    const last = handEvents(view).findLast((event) => event.seat === seat);
     const change = player.rating?.change ?? null;
     const away = live && !player.connected && !player.left && !view.result;
     redraw(this.#last, [last, rank, change, away], () => [
-      rank && h("b", { class: "rank" }, ordinal(rank)),
+      teams && h("span", { class: "team" }, !last && !rank && roleOf(seat, this.#you)),
+      rank && h("b", { class: "rank" }, teams ? outcomeOf(view, rank) : ordinal(rank)),
       change !== null && h("span", { class: "change" }, `${(player.rating?.value ?? 0) + change} (${signed(change)})`),
       away && h("span", { class: "aside" }, "away"),
       last &&
@@ -110,3 +119,13 @@ export class Seat {
     this.#bubbleTimer = setTimeout(() => fill(this.#bubble), BUBBLE_MS);
   }
 }
+
+/** @type {(seat: number, you: number | null) => string} */
+function roleOf(seat, you) {
+  if (you === null || seat === you) return teamName(teamOf(seat), you);
+  return teamOf(seat) === teamOf(you) ? "Partner" : "Opponent";
+}
+
+/** @type {(view: View, rank: number) => string} */
+const outcomeOf = ({ result }, rank) =>
+  rank > 1 ? "Lost" : result?.ranks?.some((other) => other > 1) ? "Won" : "Drew";

@@ -13,6 +13,7 @@ const MOST_ANIMATED = 3;
 export class Table {
   #seats;
   #live;
+  #scores;
   /** @type {number | null} */
   #shown = null;
 
@@ -23,14 +24,17 @@ export class Table {
   constructor(view, { live }) {
     const game = gameOf(view.game);
     this.#live = live;
-    this.#seats = view.players.map((_, seat) => new Seat(seat, live && seat === view.seat));
+    this.#seats = view.players.map((_, seat) => new Seat(seat, live ? view.seat : null));
     this.middle = game.middle();
+    this.#scores = game.scores?.(live);
+    if (this.#scores) this.middle.element.prepend(this.#scores.recap);
     const own = view.seat ?? 0;
     const [near, ...others] = [...this.#seats.slice(own), ...this.#seats.slice(0, own)].map(({ element }) => element);
     near.classList.add("near");
     this.element = h(
       "section",
-      { class: `felt ${game.family}`, "aria-label": "Table" },
+      { class: `felt ${game.family}${this.#scores ? " teams" : ""}`, "aria-label": "Table" },
+      this.#scores?.element,
       h("div", { class: "far", "data-seats": others.length }, others),
       this.middle.element,
       near,
@@ -48,6 +52,7 @@ export class Table {
     this.#shown = view.events.length;
     this.element.dataset.seq = String(view.seq);
     this.element.classList.toggle("ended", !!view.result);
+    this.#scores?.draw(view);
     this.middle.draw(view, fresh, (/** @type {number} */ seat) => this.#seats[seat].hand);
     this.#seats.forEach((seat, index) => {
       seat.draw(view, fresh, { live: this.#live, hand: index === view.seat ? hand : undefined });

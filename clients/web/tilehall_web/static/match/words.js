@@ -1,6 +1,7 @@
 // Moves and results, as sentences.
 
-import { gameOf } from "../tables/games.js";
+import { gameOf, hasTeams } from "../tables/games.js";
+import { finishedHand, isScore, seatsOf, teamOf } from "../tables/teams.js";
 import { shortId } from "../ui/names.js";
 
 /** @import { MatchEvent, View } from "../client/types.js" */
@@ -23,7 +24,30 @@ export function nameOf({ players }, seat, you) {
 export const deed = (view, event) => PLAIN_MOVES[event.move] ?? gameOf(view.game).tell(event) ?? event.move;
 
 /** @type {(view: View, event: MatchEvent, you: number | null) => string} */
-export const sentence = (view, event, you) => `${nameOf(view, event.seat, you)} ${deed(view, event)}.`;
+export function sentence(view, event, you) {
+  if (!isScore(event)) return `${nameOf(view, event.seat, you)} ${deed(view, event)}.`;
+  const { number, blocked, team, gained } = finishedHand(view, event);
+  const ending = blocked
+    ? `Hand ${number} was blocked.`
+    : `${nameOf(view, event.seat, you)} went out in hand ${number}.`;
+  return `${ending} ${team < 0 ? "Nobody scored" : `${pairOf(view, team, you)} scored ${gained}`}.`;
+}
+
+/** @type {(view: View, team: number, you: number | null) => string} */
+const pairOf = (view, team, you) =>
+  seatsOf(team, you)
+    .map((seat) => nameOf(view, seat, you))
+    .join(" and ");
+
+/**
+ * The score in a game of teams, with the leader's first.
+ * @type {(view: View, you: number | null) => string}
+ */
+export function standing(view, you) {
+  const [first, second] = view.state?.scores ?? [];
+  if (first === second) return `The score is ${first} all.`;
+  return `${pairOf(view, first > second ? 0 : 1, you)} lead by ${Math.max(first, second)} to ${Math.min(first, second)}.`;
+}
 
 /**
  * Who won, and how.
@@ -36,12 +60,19 @@ export function verdict(view, you) {
   const winners = ranks.flatMap((rank, seat) => (rank === 1 ? [nameOf(view, seat, you)] : []));
   const names = new Intl.ListFormat("en").format(winners);
   const leaving = view.events.findLast(({ move }) => move === "resign" || move === "timeout");
+  const { scores = [] } = /** @type {Record<string, any>} */ (view.state ?? {});
+  const [team, score] = [teamOf(ranks.indexOf(1)), view.events.findLast(isScore)];
   const cause = {
-    out: `${names} ${gameOf(view.game).out}.`,
+    target: score && `${scores[team]} to ${scores[1 - team]}, with ${score.points?.[team]} from the last hand.`,
+    out: winners.length > 1 ? "No pips are left in either hand." : `${names} ${gameOf(view.game).out}.`,
     blocked: "Nobody can play, so the fewest pips win.",
     last_seat: leaving && sentence(view, leaving, you),
     move_limit: "The match reached its limit of moves.",
   }[reason];
+  if (hasTeams(view.game)) {
+    const headline = winners.length > 2 ? "The teams tied" : `${pairOf(view, team, you)} won`;
+    return { headline, cause: cause ?? (leaving ? sentence(view, leaving, you) : "") };
+  }
   return { headline: winners.length > 1 ? `${names} tied` : `${names} won`, cause: cause ?? "" };
 }
 

@@ -1,6 +1,7 @@
 import { fill, h } from "../ui/dom.js";
 import { flipped, frame, layOut, spanFor } from "./line.js";
 import { redraw, styled } from "./region.js";
+import { handEvents } from "./teams.js";
 import { domino } from "./tiles.js";
 
 /** @import { MatchEvent, View } from "../client/types.js" */
@@ -33,10 +34,11 @@ export function firstLaid({ events, state }) {
   return laid.slice(1).filter(({ move }) => move.endsWith(" left")).length;
 }
 
-/** The line of dominoes, and the boneyard. */
+/** The line of dominoes, and the tiles that nobody holds. */
 export class Board {
   #line = styled(h("div", { class: "line", role: "group", "aria-label": "The line" }), { drawn: `${DRAWN}px` });
-  #box = h("div", { class: "board" }, this.#line);
+  #opening = h("p", { class: "opening" }, "Any tile opens");
+  #box = h("div", { class: "board" }, this.#line, this.#opening);
   #boneyard = h("div", { class: "pile boneyard" });
   element = h("div", { class: "middle" }, this.#box, this.#boneyard);
   /** @type {Map<string, HTMLElement>} */
@@ -47,11 +49,19 @@ export class Board {
   #offer = null;
   #span = 0;
 
-  constructor() {
+  #rest;
+
+  /** @param {((count: number) => string) | null} rest names the tiles that nobody holds, in a game that has some */
+  constructor(rest) {
+    this.#rest = rest;
+    if (!rest) this.#boneyard.remove();
     let width = 0;
     new ResizeObserver(([{ contentRect }]) => {
       // The height shifts as hands grow and shrink. Bending the line afresh for that would move its tiles.
-      if (contentRect.width !== width) this.#span = spanFor(contentRect);
+      if (contentRect.width !== width) {
+        const height = this.element.clientHeight - this.#boneyard.offsetHeight;
+        this.#span = spanFor({ width: contentRect.width, height });
+      }
       width = contentRect.width;
       this.#arrange(false);
     }).observe(this.#box);
@@ -63,7 +73,7 @@ export class Board {
     this.#view = view;
     const { boneyard = 0, boneyard_tiles: rest = [] } = /** @type {Record<string, any>} */ (view.state);
     redraw(this.#boneyard, [boneyard, rest], () => [
-      h("span", {}, boneyard ? `Boneyard: ${boneyard}` : "The boneyard is empty"),
+      h("span", {}, this.#rest?.(boneyard)),
       rest.length > 0 &&
         h(
           "div",
@@ -71,9 +81,10 @@ export class Board {
           rest.map((/** @type {string} */ tile) => domino(tile, { upright: true })),
         ),
     ]);
+    this.#opening.hidden = view.state?.line.length > 0 || !!view.result;
     if (!moved) return;
     this.#arrange(fresh.length > 0);
-    for (const event of fresh) this.#fly(event, handOf(event.seat));
+    for (const event of handEvents({ ...view, events: fresh })) this.#fly(event, handOf(event.seat));
   }
 
   /**
@@ -97,7 +108,8 @@ export class Board {
     const from = (number) => (offer?.tile[0] === number ? offer.tile : flipped(offer?.tile ?? ""));
     const line = offer ? [flipped(from(ends.left)), ...view.state.line, from(ends.right)] : view.state.line;
     const places = layOut(line, firstLaid(view) + (offer ? 1 : 0), this.#span);
-    const latest = view.events.findLast(({ move }) => move.startsWith("play "))?.move.split(" ")[1];
+    const events = view.result ? view.events : handEvents(view);
+    const latest = events.findLast(({ move }) => move.startsWith("play "))?.move.split(" ")[1];
     const known = this.#laid;
     this.#laid = new Map();
     const elements = places.map((place, index) => {

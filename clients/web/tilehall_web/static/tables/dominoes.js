@@ -1,9 +1,10 @@
-// The table of dominoes.
+// The tables of the three games of dominoes.
 
 import { h } from "../ui/dom.js";
 import { Board } from "./board.js";
 import { layingControls } from "./laying.js";
 import { styled } from "./region.js";
+import { Scores } from "./scores.js";
 import { domino } from "./tiles.js";
 
 /** @import { Game } from "./games.js" */
@@ -21,7 +22,7 @@ export const dominoes = {
     const row = held ? h("div", { class: "tiles" }, tiles) : h("div", closed, tiles, h("b", {}, tiles.length));
     return styled(row, { count: tiles.length || 1 });
   },
-  middle: () => new Board(),
+  middle: () => new Board((count) => (count ? `Boneyard: ${count}` : "The boneyard is empty")),
   controls: layingControls,
   tell({ move, tile }) {
     const [verb, laid] = move.split(" ");
@@ -32,4 +33,19 @@ export const dominoes = {
     const [verb, laid] = move.split(" ");
     return laid ? [verb === "open" ? "opened " : "played ", domino(laid)] : verb === "draw" && "drew a tile";
   },
+};
+
+/** @type {Game<Board>} */
+export const block = {
+  ...dominoes,
+  goal: "Lay all your tiles, or hold the fewest pips when nobody can play.",
+  middle: () => new Board((count) => `Set aside: ${count}`),
+};
+
+/** @type {Game<Board>} */
+export const partners = {
+  ...dominoes,
+  goal: "Win hands with the player opposite, until your team reaches the target.",
+  middle: () => new Board(null),
+  scores: (live) => new Scores(live),
 };

@@ -1,7 +1,7 @@
 // All that differs between games on the match screens.
 
 import { domemo, hardTarget } from "./domemo.js";
-import { dominoes } from "./dominoes.js";
+import { block, dominoes, partners } from "./dominoes.js";
 
 /** @import { MatchEvent, View } from "../client/types.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -39,13 +39,17 @@ import { dominoes } from "./dominoes.js";
  * @property {string} out how a winner went out, after their name
  * @property {(view: View, seat: number, fresh: MatchEvent[]) => HTMLElement} hand
  * @property {() => Centre} middle
+ * @property {(live: boolean) => import("./scores.js").Scores} [scores] in a game that two teams play to a target
  * @property {(player: Player, middle: Centre) => Controls} controls
  * @property {(event: MatchEvent) => string | null} tell a move in words, after the mover's name
  * @property {(event: MatchEvent) => Child} brief a move in the little room beside a hand
  */
 
 /** @type {Record<string, Game>} */
-const GAMES = { domemo, "domemo-hard": hardTarget, dominoes };
+const GAMES = { domemo, "domemo-hard": hardTarget, dominoes, "dominoes-block": block, "dominoes-partners": partners };
+
+/** @param {string} name */
+export const hasTeams = (name) => !!GAMES[name]?.scores;
 
 /** @param {string} name */
 export function gameOf(name) {

@@ -94,7 +94,7 @@ export function layingControls(player, board) {
       if (legal.includes("draw")) return "Nothing fits, so draw a tile.";
       if (legal.includes("pass")) return "Nothing fits, so you must pass.";
       if (last?.seat === seat && last.tile && playsOf(last.tile).length) return `You drew ${last.tile}. Play it.`;
-      if (!left) return "Play any tile.";
+      if (!left) return "Open with any tile.";
       return `Play a tile with a ${[...new Set([left, right])].map(spoken).join(" or a ")}.`;
     },
     press({ key }) {
