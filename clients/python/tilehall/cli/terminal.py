@@ -5,7 +5,7 @@ import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import click
 import platformdirs
@@ -25,7 +25,7 @@ from tilehall.terminal.text import styled
 from tilehall_protocol.errors import Refusal, quoted
 from tilehall_protocol.ids import match_id
 from tilehall_protocol.names import clean_name
-from tilehall_protocol.requests import FEATURED, Clock
+from tilehall_protocol.requests import FEATURED, Clock, Level
 
 _WAYS = {"bots": "a match against bots", "queue": "--queue", "room": "--room", "join": "--join"}
 _ONLY_FOR = {
@@ -33,6 +33,8 @@ _ONLY_FOR = {
     "players": ("bots", "queue", "room"),
     "bots": ("room",),
     "bots_after": ("queue",),
+    "level": ("bots", "queue", "room"),
+    "target": ("bots", "room"),
     "clock": ("bots", "room"),
     "listed": ("bots", "room"),
     "open_hands": ("bots", "room"),
@@ -102,6 +104,17 @@ def _patience(text: str) -> float:
 @click.option(
     "--bots-after", type=_patience, default="30", metavar="SECONDS|never", help="When bots fill a queued table."
 )
+@click.option(
+    "--level",
+    type=click.Choice(get_args(Level), case_sensitive=False),
+    help="How well house bots play.  [default: medium, or in a queue the nearest to your rating]",
+)
+@click.option(
+    "--target",
+    type=click.IntRange(1, 1000),
+    metavar="POINTS",
+    help="The score that wins partner dominoes.  [default: 200]",
+)
 @click.option("--clock", type=_clock, metavar="TURN[+RESERVE]", help="Seconds for each turn, and in reserve: 30+60.")
 @click.option("--listed", is_flag=True, help="Let anyone find and watch the match.")
 @click.option("--open-hands", is_flag=True, help="Show spectators every hand.")
@@ -125,8 +138,9 @@ def play(
 ) -> None:
     """Play in this terminal: against house bots, unless you pass --queue, --room or --join.
 
-    GAME is one of the server's, such as domemo (the default), domemo-hard or dominoes. If you have an unfinished
-    match that fits, you return to it. With no server named and none running, it starts a private one.
+    GAME is one of the server's, such as domemo (the default), domemo-hard, dominoes, dominoes-block or
+    dominoes-partners. If you have an unfinished match that fits, you return to it. With no server named and none
+    running, it starts a private one.
     """
     if asked["game"] and "#" in asked["game"] and not asked["join"]:
         asked["game"], asked["join"] = None, _invitation_argument(asked["game"])

@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from tilehall.terminal import story
+from tilehall.terminal import story, teams
 from tilehall.terminal.drawing import Row
 from tilehall.terminal.games import drawing_of
+from tilehall.terminal.names import name_of
 from tilehall.terminal.text import (
     BAD,
     BOLD,
@@ -39,6 +40,7 @@ class Size(IntEnum):
 
 def heading(view: View, title: str) -> Line:
     facts = [f"match {view.match}"]
+    facts += [f"to {view.target}"] * (view.target is not None and not view.state)
     facts += ["rated"] * view.rated + ["spectators see all hands"] * view.open_hands
     facts += [f"{view.watchers} watching"] * bool(view.watchers)
     return styled(title, BOLD) + styled("  " + ", ".join(facts), FAINT)
@@ -71,7 +73,7 @@ def status(view: View, time_left: float | None) -> list[Line]:
         free = view.players.count(None)
         return [styled(f"Waiting for {free} more player{'s' * (free != 1)}. Room code: {view.match}", BOLD)]
     if view.turn != view.seat:
-        return [styled(f"Waiting for {story.name_of(view, view.turn)}.")]
+        return [styled(f"Waiting for {name_of(view, view.turn)}.")]
     clock = "" if time_left is None else f" ({minutes(time_left)})"
     return [styled(f"Your turn{clock}.", GOOD) + styled(" " + drawing_of(view.game).hint(view))]
 
@@ -81,14 +83,16 @@ def _label(view: View, owner: int | str, glyphs: Glyphs, width: int) -> Line:
         return clipped(styled(f"  {owner}", FAINT), width)
     to_move, you = view.turn == owner, " (you)" * (owner == view.seat)
     style = GOOD if to_move else BOLD if view.players[owner] else FAINT
-    name = styled(f"{glyphs.pointer if to_move else ' '} {story.name_of(view, owner)}", style)
+    name = styled(f"{glyphs.pointer if to_move else ' '} {name_of(view, owner)}", style)
     return clipped(name, width - len(you)) + styled(you)
 
 
 def _facts(view: View, seat: int, time_left: float | None) -> list[Line]:
     player, facts = view.players[seat], []
+    if drawing_of(view.game).teams and (role := teams.role(view, seat)):
+        facts.append(styled(role, BOLD if role == "partner" else ""))
     if player is None:
-        return []
+        return facts
     if view.clock and view.status == "playing" and not player.left:
         left = view.clock.turn + view.clock.reserves[seat]
         if view.turn == seat and time_left is not None:

@@ -6,9 +6,10 @@ from tilehall.terminal.games import drawing_of
 from tilehall.terminal.text import BOLD, Line, styled
 from tilehall_protocol.games.spelling import squeeze
 from tilehall_protocol.messages import View
-from tilehall_protocol.requests import ReactionName
+from tilehall_protocol.requests import Level, ReactionName
 
 REACTIONS: tuple[ReactionName, ...] = get_args(ReactionName)
+FILLS: dict[str, Level] = {f"fill{level}": level for level in get_args(Level)}
 
 _FOR_ALL = {
     "helper": "show or hide how many of each number you cannot see",
@@ -19,7 +20,7 @@ _FOR_ALL = {
 _FOR_PLAYERS = {
     "resign": "give up the match",
     "rematch": "after the end, play the same table again",
-    "fill": "as the host of a room, give its free seats to house bots",
+    "fill": "as a room's host, seat house bots; `fill hard` names their level",
     "leave": "give up your seat in a room that is still waiting",
 }
 _SPELLINGS = (

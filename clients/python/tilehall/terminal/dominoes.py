@@ -1,9 +1,12 @@
-"""Dominoes in a terminal."""
+"""The three games of dominoes in a terminal."""
 
 import re
+from functools import partial
 from itertools import chain
 
+from tilehall.terminal import teams
 from tilehall.terminal.drawing import Drawing, Row, seats_in_order, tally
+from tilehall.terminal.names import who
 from tilehall.terminal.tiles import Piece, Tile
 from tilehall_protocol.games.spelling import one_of, squeeze
 from tilehall_protocol.messages import Event, View
@@ -14,21 +17,37 @@ _WORDS = {"l": "left", "r": "right", "d": "draw", "p": "pass"}
 _DEEDS = {"open": "opened with", "play": "played", "draw": "drew", "pass": "passed"}
 
 
-def _rows(view: View) -> list[Row]:
+def _rows(pile: str, view: View) -> list[Row]:
     assert view.state
-    state, fits = view.state, _fits(view)
-    line, rest = state["line"], state.get("boneyard_tiles")
-    rows = [
-        Row("Boneyard", [_tile(tile) for tile in rest] if rest else [_count(state["boneyard"])]),
-        Row("", [_tile(tile) for tile in line]),
-    ]
+    rest = view.state.get("boneyard_tiles")
+    return [Row(pile, [_tile(tile) for tile in rest] if rest else [_count(view.state["boneyard"])]), *_table(view)]
+
+
+def _partners_rows(view: View) -> list[Row]:
+    assert view.state
+    ours, theirs = teams.standing(view)
+    rows = [Row(f"Hand {view.state['deal']}", [f"{ours}, ", f"{theirs}, ", f"playing to {view.state['target']}"])]
+    # The hand that wins the match is still on the table.
+    if not view.result and (score := teams.fresh_score(view)) and score.hands:
+        rows.append(Row("Last hand", ["blocked, " if all(score.hands) else "", teams.gain(view, score)]))
+        for seat in seats_in_order(view):
+            # As text, so that they stay small beside the tiles in play.
+            held = [f"[{tile.replace('-', '|')}]" for tile in score.hands[seat]]
+            rows.append(Row(f"  {who(view, seat)}", held or ["went out"]))
+    return [*rows, *_table(view)]
+
+
+def _table(view: View) -> list[Row]:
+    assert view.state
+    state, fits, line = view.state, _fits(view), view.state["line"]
+    rows = [Row("", [_tile(tile) for tile in line]) if line else Row("Line", ["empty: any tile opens"])]
     if line and view.result is None:
         rows.append(Row("Ends", [f"left {line[0][0]}, ", f"right {line[-1][-1]}"]))
     for seat in seats_in_order(view):
         hand = state["hands"][seat]
         pieces: list[Piece] = [Tile()] * state["counts"][seat]
         if hand is not None:
-            pieces = [_tile(tile, fits.get(tile, "")) for tile in hand]
+            pieces = [_tile(tile, fits.get(tile, "") if line else "") for tile in hand]
         rows.append(Row(seat, pieces or ["no tiles left"]))
     return rows
 
@@ -61,7 +80,9 @@ def _hint(view: View) -> str:
     if not (fits := _fits(view)):
         return f"Nothing fits: type {one_of([f'`{move}`' for move in view.legal])}."
     line = view.state["line"]
-    end_matters = bool(line) and line[0][0] != line[-1][-1]
+    if not line:
+        return f"Open with any tile, such as `{max(fits)}`."
+    end_matters = line[0][0] != line[-1][-1]
     choices = (
         f"`{tile}{end}`" for tile in fits for end in ((" l", " r") if end_matters and fits[tile] == "both" else ("",))
     )
@@ -89,9 +110,23 @@ DOMINOES = Drawing(
     rules="Lay a tile at either end of the line, so that the halves which touch are equal. If none of yours fits, "
     "draw one. The first to lay their last tile wins, or the fewest pips if nobody can play.",
     typing="`4-6` or `46` plays that tile, and `4-6 l` or `4-6 r` chooses the end. If nothing fits: `draw` or `pass`.",
-    rows=_rows,
+    rows=partial(_rows, "Boneyard"),
     helper=_helper,
     hint=_hint,
     move=_move,
     deed=_deed,
+)
+
+BLOCK = DOMINOES._replace(
+    rules="Any tile opens. Then lay a tile at either end of the line, so that the halves which touch are equal, or "
+    "pass if none fits. The first to lay their last tile wins, or the fewer pips if neither can play.",
+    typing="`4-6` or `46` plays that tile, and `4-6 l` or `4-6 r` chooses the end. If nothing fits: `pass`.",
+    rows=partial(_rows, "Set aside"),
+)
+
+PARTNERS = BLOCK._replace(
+    rules="Match a tile to either end of the line, or pass if none fits. If you or your partner goes out, or your "
+    "team holds fewer pips when nobody can play, it scores every pip still held. The first to the target wins.",
+    rows=_partners_rows,
+    teams=True,
 )

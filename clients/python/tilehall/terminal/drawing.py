@@ -24,6 +24,7 @@ class Drawing(NamedTuple):
     hint: Callable[[View], str]
     move: Callable[[str], str]
     deed: Callable[[Event], str]
+    teams: bool = False
 
 
 def seats_in_order(view: View) -> list[int]:

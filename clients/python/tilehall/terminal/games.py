@@ -1,12 +1,18 @@
 """Which drawing each game has. The server says which games there are, and one that is not here can still be played."""
 
 from tilehall.terminal.domemo import DOMEMO, HARD_TARGET
-from tilehall.terminal.dominoes import DOMINOES
+from tilehall.terminal.dominoes import BLOCK, DOMINOES, PARTNERS
 from tilehall.terminal.drawing import Drawing, Row, seats_in_order
 from tilehall_protocol.games.spelling import one_of
 from tilehall_protocol.messages import View
 
-DRAWINGS = {"domemo": DOMEMO, "domemo-hard": HARD_TARGET, "dominoes": DOMINOES}
+DRAWINGS = {
+    "domemo": DOMEMO,
+    "domemo-hard": HARD_TARGET,
+    "dominoes": DOMINOES,
+    "dominoes-block": BLOCK,
+    "dominoes-partners": PARTNERS,
+}
 
 
 def drawing_of(game: str) -> Drawing:

@@ -18,7 +18,7 @@ from tilehall_protocol.errors import Code, Refusal, quoted
 from tilehall_protocol.games.spelling import one_of
 from tilehall_protocol.messages import View
 from tilehall_protocol.pages import GameInfo
-from tilehall_protocol.requests import Clock
+from tilehall_protocol.requests import Clock, Level
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Wish:
     code: str = ""
     bots: int = 0
     bots_after: float | None = None
+    level: Level | None = None
+    target: int | None = None
     clock: Clock | None = None
     listed: bool = False
     open_hands: bool = False
@@ -46,7 +48,7 @@ async def play(console: Console, client: Client, games: list[GameInfo], wish: Wi
         link = f"{server_key(client.url)}/#/m/{match.id}"
         console.scene.invitation = [styled(f"Others open {link}"), styled(f"or run: tilehall play {shlex.quote(link)}")]
         while match:
-            match = await Sitting(console, match, title_of(games, match.game)).run()
+            match = await Sitting(console, match, title_of(games, match.game), wish.level or "medium").run()
 
 
 def title_of(games: list[GameInfo], name: str) -> str:
@@ -54,7 +56,7 @@ def title_of(games: list[GameInfo], name: str) -> str:
 
 
 def choose_game(games: list[GameInfo], typed: str | None) -> GameInfo:
-    """By its name or title, or by a part of one that fits no other game. The server's first is the default."""
+    """By its name or title, or by a part of one that fits no other game but its variants. The default is the first."""
     if not games:
         raise Stop("This server offers no games.")
     if typed is None:
@@ -62,8 +64,9 @@ def choose_game(games: list[GameInfo], typed: str | None) -> GameInfo:
     word = _letters(typed)
     exact = [game for game in games if word in (_letters(game.name), _letters(game.title))]
     found = exact or [game for game in games if word in _letters(game.name) or word in _letters(game.title)]
-    if len(found) == 1:
-        return found[0]
+    for game in found:
+        if all(other is game or other.name.startswith(f"{game.name}-") for other in found):
+            return game
     names = [game.name for game in games]
     advice = f"Choose {one_of(names)}."
     if not found and not difflib.get_close_matches(word, names):
@@ -86,10 +89,17 @@ async def _seat(console: Console, client: Client, games: list[GameInfo], wish: W
         console.tell(styled("You are back in your unfinished match. For another, run this again with --new."))
         return match
     if wish.way == "queue":
-        return await unless_quit(console, _queue(console, client, game, players, wish.bots_after))
+        return await unless_quit(console, _queue(console, client, game, players, wish))
     bots = wish.bots if wish.way == "room" else players - 1
     return await client.create(
-        game.name, players, bots=bots, clock=wish.clock, listed=wish.listed, open_hands=wish.open_hands
+        game.name,
+        players,
+        bots=bots,
+        level=wish.level or "medium",
+        target=wish.target,
+        clock=wish.clock,
+        listed=wish.listed,
+        open_hands=wish.open_hands,
     )
 
 
@@ -102,6 +112,8 @@ async def _unfinished(client: Client, game: GameInfo, wish: Wish) -> Match | Non
             is_in_play(view)
             and (wish.game is None or view.game == game.name)
             and wish.players in (None, len(view.players))
+            and wish.target in (None, view.target)
+            and all(wish.level in (None, player.level) for player in view.players if player and player.level)
             and {"queue": view.rated, "room": not view.rated and people > 1}.get(wish.way, True)
         )
 
@@ -116,7 +128,9 @@ async def _unfinished(client: Client, game: GameInfo, wish: Wish) -> Match | Non
     return max(fitting, key=lambda match: (match.time_left is not None, match.view.status == "playing"), default=None)
 
 
-async def _queue(console: Console, client: Client, game: GameInfo, players: int, bots_after: float | None) -> Match:
+async def _queue(console: Console, client: Client, game: GameInfo, players: int, wish: Wish) -> Match:
+    bots_after = wish.bots_after
+
     def show(waiting: int) -> None:
         bots = f" House bots step in after {bots_after:g} seconds." if bots_after else ""
         console.scene.waiting = f"Looking for a match of {game.title} for {players}: {waiting} in the queue.{bots}"
@@ -124,7 +138,7 @@ async def _queue(console: Console, client: Client, game: GameInfo, players: int,
 
     console.scene.rules = drawing_of(game.name).rules
     try:
-        return await client.queue(game.name, players, bots_after=bots_after, on_waiting=show)
+        return await client.queue(game.name, players, bots_after=bots_after, level=wish.level, on_waiting=show)
     except Refusal as refusal:
         if refusal.code != Code.NO_BOTS:
             raise

@@ -9,9 +9,11 @@ from tilehall.match import Match
 from tilehall.terminal import commands, story
 from tilehall.terminal.console import MAX_LINE, Console
 from tilehall.terminal.games import drawing_of
+from tilehall.terminal.names import name_of
 from tilehall.terminal.text import BAD, WARNING, styled
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.messages import View
+from tilehall_protocol.requests import Level
 
 # `yes nonsense | tilehall play` must end.
 MAX_LINES_A_TURN = 1000
@@ -27,10 +29,11 @@ class Stop(Exception):
 
 
 class Sitting:
-    def __init__(self, console: Console, match: Match, title: str) -> None:
+    def __init__(self, console: Console, match: Match, title: str, level: Level = "medium") -> None:
         self._console = console
         self._match = match
         self._title = title
+        self._level = level
         self._told: View | None = None
         self._confirming = False
         self._tasks: list[asyncio.Task[None]] = []
@@ -110,7 +113,7 @@ class Sitting:
                 for seat in sorted((asked ^ set(offer.seats)) - {view.seat}):
                     if not ((player := view.players[seat]) and player.level):
                         news = "offers a rematch" if seat in offer.seats else "no longer offers a rematch"
-                        self._console.log(story.aside(f"{story.name_of(view, seat)} {news}"))
+                        self._console.log(story.aside(f"{name_of(view, seat)} {news}"))
                 asked = set(offer.seats)
 
     async def _obey_person(self) -> None:
@@ -168,8 +171,8 @@ class Sitting:
             raise Quit
         elif view.result:
             self._refuse("The match is over. Type `rematch` or `quit`.")
-        elif word == "fill":
-            self._send(match.fill())
+        elif word == "fill" or word in commands.FILLS:
+            self._send(match.fill(commands.FILLS.get(word, self._level)))
         elif word == "leave":
             self._send(self._leave())
         elif view.status == "waiting":

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from tilehall.terminal import teams
 from tilehall.terminal.games import drawing_of
+from tilehall.terminal.names import name_of, who
 from tilehall.terminal.text import BAD, BOLD, FAINT, GOOD, Line, styled
 from tilehall_protocol.messages import Event, Reaction, View
 
@@ -14,26 +16,14 @@ _ENDINGS = {
 }
 
 
-def name_of(view: View, seat: int) -> str:
-    """With the seat's number, if the name alone could be taken for another's."""
-    names = [player.name.casefold() for player in view.players if player]
-    player = view.players[seat] if 0 <= seat < len(view.players) else None
-    if player is None:
-        return "Free seat"
-    name = player.name.casefold()
-    return f"#{seat + 1} {player.name}" if name == "you" or names.count(name) > 1 else player.name
-
-
-def who(view: View, seat: int) -> str:
-    return "You" if seat == view.seat else name_of(view, seat)
-
-
 def aside(text: str) -> Line:
     """The star keeps a name from starting a line, where it could pass for the client's own words."""
     return styled("* ", FAINT) + styled(text)
 
 
 def move(view: View, event: Event) -> Line:
+    if event.move == "score":
+        return styled(teams.hand_told(view, event), BOLD)
     deed = _DEEDS.get(event.move) or drawing_of(view.game).deed(event)
     line = styled(f"{event.seq}. ", FAINT) + styled(f"{who(view, event.seat)} {deed}")
     if event.hit is not None:
@@ -70,10 +60,17 @@ def result(view: View) -> list[Line]:
     winners = [seat for seat, rank in enumerate(ranks) if rank == 1]
     names = " and ".join("you" if seat == view.seat else name_of(view, seat) for seat in winners)
     verb = "share the win." if len(winners) > 1 else "win!" if winners == [view.seat] else "wins."
+    ending, in_teams = _ENDINGS.get(view.result.reason), drawing_of(view.game).teams
+    if in_teams and len(winners) == 2:
+        names, verb = teams.pair(view, winners[0]), "win!" if view.seat in winners else "win."
+    if in_teams and view.result.reason == "last_seat":
+        ending = "A seat that leaves forfeits for its team."
     lines = [styled(f"Result: {names} {verb}", GOOD if view.seat in winners else BOLD)]
-    if ending := _ENDINGS.get(view.result.reason):
+    if ending:
         lines[0] += styled(f" {ending}")
-    if len(ranks) > 2:
+    if in_teams:
+        lines.append(styled(f"Final score: {', '.join(teams.standing(view))}"))
+    elif len(ranks) > 2:
         places = sorted((rank, seat) for seat, rank in enumerate(ranks))
         lines.append(styled("Places: " + ", ".join(f"{rank}. {who(view, seat)}" for rank, seat in places)))
     player = None if view.seat is None else view.players[view.seat]
