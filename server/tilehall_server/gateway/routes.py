@@ -2,6 +2,7 @@
 
 import re
 from http import HTTPStatus
+from importlib.resources import files
 from pathlib import Path
 
 import msgspec
@@ -48,6 +49,7 @@ def application(hub: Hub, site: Path | None = None) -> Starlette:
             Route("/v1/leaderboard/{game}", lists.leaderboard),
             Route("/v1/players/{player}", lists.player),
             Route("/v1/players/{player}/records", lists.player_records),
+            *map(document, ("asyncapi.json", "schema.json", "openapi.json")),
             Route(PATH, not_upgraded),
             *(Site(site).routes() if site else ()),
         ],
@@ -87,6 +89,16 @@ async def replay(request: Request) -> Response:
         raise bad_parameter("seat", seat, "a seat's number, spectator or all")
     reply = await hub_of(request).request(Replay(name, int(seat) if seat.isdigit() else None, seat == "all"))
     return json_response(msgspec.Raw(reply.body))
+
+
+def document(name: str) -> Route:
+    """Serves a file that `scripts/schemas` wrote. Making it here would need the games, which a gateway never knows."""
+    body = msgspec.Raw((files("tilehall_protocol") / "schemas" / name).read_bytes())
+
+    async def serve(_: Request) -> Response:
+        return json_response(body)
+
+    return Route(f"/v1/{name}", serve)
 
 
 async def not_upgraded(_: Request) -> Response:

@@ -1,0 +1,231 @@
+"""What a real server hears and says fits the published schemas, with nothing that they do not declare."""
+
+import asyncio
+import json
+from urllib.parse import urljoin
+
+import httpx
+import pytest
+
+from scripts.published.files import SCHEMAS
+from tests.schemas.validators import Checker, closed, document
+from tests.support.playing import make_moves, play_out, rated_win, start_match
+from tests.support.streams import Stream, parse_events
+from tests.support.waiting import PATIENCE, eventually
+from tilehall_protocol.codecs import MESSAGES, REQUESTS
+from tilehall_protocol.games import GAMES
+
+SCHEMA, ASYNCAPI, OPENAPI = (Checker(closed(document(name))) for name in ("schema", "asyncapi", "openapi"))
+
+
+class Tap:
+    """Opens sockets, and keeps all that they send and receive."""
+
+    def __init__(self, connect, server, codec):
+        self._open = lambda: connect(server, codec=codec)
+        self.sockets, self.sent = [], []
+
+    async def socket(self, name=None, **hello):
+        socket = await self._open()
+        encode = socket.encode
+        socket.encode = lambda message: self.sent.append(message) or encode(message)
+        self.sockets.append(socket)
+        if name or hello:
+            await socket.hello(name, **hello)
+        return socket
+
+    @property
+    def received(self):
+        return [message for socket in self.sockets for message in socket.received]
+
+    def check(self):
+        for side, messages in (("ClientMessage", self.sent), ("ServerMessage", self.received)):
+            for message in one_of_each_shape(messages):
+                SCHEMA.check(message, {"$ref": f"#/$defs/{side}"})
+                ASYNCAPI.check(message, ASYNCAPI.whole["components"]["messages"][message["type"]]["payload"])
+
+
+def one_of_each_shape(messages):
+    """A match has hundreds of views that differ only in their numbers, and checking one takes milliseconds."""
+
+    def shape(value, key=None):
+        if isinstance(value, dict):
+            return frozenset((key, shape(item, key)) for key, item in value.items())
+        if isinstance(value, list):
+            return list, frozenset(map(shape, value))
+        return value if key in ("type", "game", "status", "code", "reaction", "level") else type(value)
+
+    return {shape(message): message for message in messages}.values()
+
+
+@pytest.fixture
+async def http():
+    async with httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as client:
+        yield client
+
+
+@pytest.fixture
+def ask(http):
+    """`await ask(server, route, status, **parameters)` checks an answer against OpenAPI, and returns its values."""
+
+    async def ask(server, route, status=200, /, *, token=None, **parameters):
+        operation = OPENAPI.whole["paths"][route]["get"]
+        places = {parameter["name"]: parameter["in"] for parameter in operation["parameters"]}
+        query, headers = ({k: v for k, v in parameters.items() if places[k] == at} for at in ("query", "header"))
+        if token:
+            assert {"token": []} in operation["security"]
+            headers["Authorization"] = f"Bearer {token}"
+        response = await http.get(server.url + route.format(**parameters), params=query, headers=headers)
+        assert response.status_code == status, response.text
+        ask.asked.add((route, status))
+        declared = operation["responses"][str(status)]
+        if not response.content:
+            return []
+        kind = response.headers["content-type"].split(";")[0]
+        content = declared["content"][kind]
+        if kind == "text/event-stream":
+            values = [message for _, message in parse_events(response.text)]
+        else:
+            values = list(map(json.loads, response.content.splitlines())) if "ndjson" in kind else [response.json()]
+        for value in values:
+            OPENAPI.check(value, content.get("x-itemSchema", content["schema"]))
+        return values
+
+    ask.asked = set()
+    return ask
+
+
+@pytest.mark.parametrize("codec", ["msgpack", "json"])
+async def test_every_type_of_message_conforms(deployment, connect, codec):
+    tap = Tap(connect, await deployment.serve(), codec)
+    ann, bob, watcher = await tap.socket("Ann"), await tap.socket("Bob", bot=True), await tap.socket()
+    await watcher.ok("ping", id=1)
+    assert await watcher.refused("unqueue") == "no_hello"
+    await watcher.ok("watch", match="featured")
+    await watcher.told("featured", match=None)
+
+    room = await ann.create("dominoes", 3, listed=True, open_hands=True, clock={"turn": 600, "reserve": 0.5}, nonce=1)
+    await bob.join(room)
+    await bob.ok("leave", match=room)
+    await bob.told("unseated")
+    await ann.ok("fill", match=room, level="easy")
+    await watcher.told("featured", match=room)
+    await watcher.view(room)
+    await ann.ok("react", match=room, reaction="wow")
+    await ann.told("reaction")
+
+    await bob.queue("dominoes", 4, bots_after=600, level="hard", nonce="n")
+    await bob.told("queued")
+    await bob.ok("unqueue")
+    await bob.told("unqueued", reason="cancelled")
+    match = await rated_win(ann, bob, allow_bots=True)
+    await ann.ok("rematch", match=match)
+    await bob.view(match, lambda view: view["rematch"])
+    await bob.ok("rematch", match=match)
+    await bob.view(match, lambda view: view["rematch"]["match"])
+    await (await tap.socket(token=ann.welcome["token"])).view(room)
+
+    tap.check()
+    assert {message["type"] for message in tap.sent} == set(REQUESTS)
+    assert {message["type"] for message in tap.received} == set(MESSAGES)
+
+
+@pytest.mark.parametrize("codec", ["msgpack", "json"])
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_whole_match_conforms(hall, connect, ask, game, codec):
+    tap = Tap(connect, hall, codec)
+    seats = [await tap.socket(f"Seat {seat}") for seat in range(GAMES[game].sizes[0])]
+    match = await start_match(seats, game, **({"target": 1} if GAMES[game].default_target else {}))
+    watcher = await tap.socket()
+    await watcher.watch(match)
+    await ask(hall, "/v1/matches/{match}", match=match)
+    await play_out(seats, match)
+    await watcher.view(match, status="over")
+    tap.check()
+    (record,) = await ask(hall, "/v1/matches/{match}", match=match)
+    assert record["moves"]
+    if codec == "json":
+        await ask(hall, "/v1/matches/{match}/replay", match=match, seat="all")
+
+
+async def test_every_route_conforms(deployment, connect, http, ask):
+    server = await deployment.serve()
+    ann, bob = await connect(server, "Ann"), await connect(server, "Bob")
+    player, token = ann.welcome["player"], ann.welcome["token"]
+    over = await rated_win(ann, bob)
+    live = await start_match([ann, bob], "dominoes", listed=True)
+    room = await ann.create(listed=True)
+    await make_moves([ann, bob], live, 2)
+
+    async def until_it_has(field, route, **parameters):
+        """Lists lag the views by a moment, and an empty one would prove little."""
+        async with asyncio.timeout(PATIENCE):
+            while not any(value[field] for value in await ask(server, route, **parameters)):
+                await asyncio.sleep(0.02)
+
+    await until_it_has("status", "/healthz")
+    await until_it_has("games", "/v1/games")
+    await until_it_has("matches", "/v1/matches", game="dominoes", limit=1)
+    await until_it_has("matches", "/v1/matches", status="waiting")
+    await until_it_has("next", "/v1/leaderboard/{game}", game="domemo", provisional="true", limit=1)
+    await until_it_has("matches", "/v1/players/{player}", player=player, token=token)
+    await until_it_has("moves", "/v1/players/{player}/records", player=player)
+    await until_it_has("moves", "/v1/games/{game}/records", game="domemo", since=1.5)
+    await until_it_has("views", "/v1/matches/{match}/replay", match=over, seat=0)
+    await until_it_has("result", "/v1/matches/{match}/stream", match=over)
+    for match in (room, live, over):
+        await ask(server, "/v1/matches/{match}", match=match)
+    for name in ("asyncapi", "schema", "openapi"):
+        assert await ask(server, f"/v1/{name}.json") == [document(name)]
+    assert {route for route, _ in ask.asked} == set(OPENAPI.whole["paths"])
+
+    featured = await Stream.open(http, f"{server.url}/v1/matches/featured/stream")
+    await featured.told("view", match=live)
+    await ann.ok("react", match=live, reaction="oops")
+    await eventually(lambda: featured.messages("reaction"))
+    await featured.close()
+    for _, message in parse_events(featured.text):
+        OPENAPI.check(message, {"$ref": "#/components/schemas/ServerMessage"})
+
+    last_id, _ = parse_events((await http.get(f"{server.url}/v1/matches/{over}/stream")).text)[-1]
+    await ask(server, "/v1/matches/{match}/stream", 204, match=over, **{"Last-Event-ID": last_id})
+    await ask(server, "/v1/matches/{match}/stream", 204, match=over, last_event_id=last_id)
+    await ask(server, "/v1/matches/{match}/replay", 409, match=live)
+    known = {"game": "domemo", "match": over, "player": player}
+    for route, item in OPENAPI.whole["paths"].items():
+        await provoke_failures(ask, server, route, item["get"], known)
+    declared = {
+        (route, int(status))
+        for route, item in OPENAPI.whole["paths"].items()
+        for status in item["get"]["responses"].keys() - {"503", "default"}
+    }
+    assert ask.asked == declared
+
+
+async def provoke_failures(ask, server, route, operation, known):
+    """A parameter that the document declares and the route does not read would get 200."""
+    path = {each["name"]: known[each["name"]] for each in operation["parameters"] if each["in"] == "path"}
+    for name in {each["name"] for each in operation["parameters"]} - {"Last-Event-ID", "last_event_id"}:
+        await ask(server, route, 404 if name in known else 400, **path | {name: "ZZZZZZZZ"})
+    if "security" in operation:
+        await ask(server, route, 401, token="nobody", **path)
+
+
+async def test_a_gateway_with_no_worker_conforms_and_still_serves_the_documents(deployment, http, ask):
+    gateway = await deployment.gateway()
+    for route in ("/healthz", "/v1/games"):
+        await ask(gateway, route, 503)
+    answer = await http.get(f"{gateway.url}/v1/schema.json", headers={"Origin": "https://example.com"})
+    assert answer.content == (SCHEMAS / "schema.json").read_bytes()
+    assert answer.headers["access-control-allow-origin"] == "*"
+
+
+@pytest.mark.parametrize("name", ["asyncapi", "schema", "openapi"])
+def test_a_document_refers_to_nothing_outside_itself(name):
+    text = json.dumps(document(name))
+    assert text.count('"$ref": "#/') == text.count('"$ref"') > 0
+
+
+def test_openapi_finds_its_routes_under_a_sub_path():
+    (server,) = document("openapi")["servers"]
+    assert urljoin("https://example.com/tiles/v1/openapi.json", server["url"]) == "https://example.com/tiles/"
