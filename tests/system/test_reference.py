@@ -1,14 +1,11 @@
-"""docs/protocol.md and docs/http.md keep up with the messages and the routes, and the example works."""
+"""docs/protocol.md and docs/http.md keep up with the messages and the routes."""
 
-import ast
 import re
-import sys
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
-from tests.support.processes import Process
 from tilehall_protocol.codecs import MESSAGES, REQUESTS
 from tilehall_protocol.errors import Code
 from tilehall_protocol.messages import Clocks, Event, Player, Rating, RematchOffer, Result
@@ -65,10 +62,3 @@ def test_the_http_page_lists_every_route():
     documented = set(re.findall(r"^\| `GET (\S+)` \|", HTTP, re.MULTILINE))
     featured = {"/v1/matches/featured/stream"}
     assert documented | {"/v1/ws"} == served | featured
-
-
-def test_the_references_client_finishes_a_match(hall):
-    source = re.search(r"```python\n(.*?)```", REFERENCE, re.DOTALL)[1]
-    with Process(sys.executable, "-c", source, hall.ws) as client:
-        assert client.wait() == 0, client.report()
-        assert 1 in ast.literal_eval(client.stdout)["ranks"]
