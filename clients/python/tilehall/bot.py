@@ -3,13 +3,20 @@
 import asyncio
 import inspect
 import reprlib
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
+from typing import TypeVar
 
 from tilehall.errors import BotError
 from tilehall.match import Match
 from tilehall_protocol.errors import Code, Refusal, quoted
 from tilehall_protocol.messages import Result, View
+
+T = TypeVar("T")
 
 
 class Bot(ABC):
@@ -43,13 +50,14 @@ class Bot(ABC):
                 await match.act(move, view)
             except Refusal as refusal:
                 if refusal.code in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
-                    raise self._fault(f"returned {quoted(move)}", view, refusal.message) from None
+                    raise self._illegal(move, view, refusal.message) from None
                 if refusal.code not in (Code.STALE, Code.MATCH_OVER):
                     raise
 
     async def _ask(self, view: View) -> str:
         try:
-            move = self.choose(view) if inspect.iscoroutinefunction(self.choose) else await self._think(view)
+            choose = partial(self.choose, view)
+            move = choose() if inspect.iscoroutinefunction(self.choose) else await in_thread(choose)
             if inspect.isawaitable(move):
                 move = await move
         except Exception as error:
@@ -58,16 +66,29 @@ class Bot(ABC):
             raise self._fault(f"returned {reprlib.repr(move)}", view, "A move is a string, as in `view.legal`.")
         return move
 
-    async def _think(self, view: View) -> str | Awaitable[str]:
-        def choose() -> str | Awaitable[str]:
-            try:
-                return self.choose(view)
-            except StopIteration as error:
-                # A future cannot carry this one, and would never finish.
-                raise RuntimeError("`choose` raised StopIteration") from error
-
-        return await asyncio.to_thread(choose)
+    def _illegal(self, move: str, view: View, why: str) -> BotError:
+        return self._fault(f"returned {quoted(move)}", view, why)
 
     def _fault(self, what: str, view: View, why: str) -> BotError:
         where = f"{view.game} match {view.match}, seat {view.seat}, seq {view.seq}"
         return BotError(f"{type(self).__name__}.choose {what} ({where}). {why}".rstrip(), view)
+
+
+async def in_thread(think: Callable[[], T]) -> T:
+    """In a thread of its own. One of the loop's few would hold up reconnecting, and the program's exit, if it hung."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(think())
+        except (StopIteration, SystemExit, KeyboardInterrupt, asyncio.CancelledError) as error:
+            # These would not reach the caller as errors: they stop its loop or its task, or never arrive.
+            failure = RuntimeError(f"`choose` raised {error!r}")
+            failure.__cause__ = error
+            future.set_exception(failure)
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -9,6 +9,7 @@ import click
 COMMANDS = {
     "play": "terminal",
     "watch": "terminal",
+    "bot": "bot",
     "arena": "arena",
     "serve": "services",
     "gateway": "services",

@@ -10,6 +10,8 @@ from tilehall.errors import BotError
 from tilehall_protocol.errors import quoted
 from tilehall_protocol.messages import View
 
+FLUSH = "A program must end its move with a newline, and flush stdout."
+
 _OURS = (str(Path(__file__).parent.parent / folder) for folder in ("running", "arena", "bot.py"))
 _NOT_THEIRS = (*_OURS, "<frozen ", str(Path(traceback.__file__).parent / "asyncio"))
 
@@ -48,8 +50,12 @@ def illegal(name: str, move: str, view: View, reason: str, *, program: bool) -> 
 
 
 def too_slow(name: str, seconds: float, view: View, *, program: bool) -> BotError:
-    advice = "A program must end its move with a newline, and flush stdout. " if program else ""
+    advice = f"{FLUSH} " if program else ""
     return fault(name, f"gave no move in {seconds:.3g} s", view, f"{advice}If it needs longer, raise --timeout.")
+
+
+def out_of_time(name: str, view: View, *, program: bool) -> BotError:
+    return fault(name, "used up its time on the match's clock", view, FLUSH if program else "")
 
 
 def trace(error: BaseException) -> str:
