@@ -28,6 +28,10 @@ def seed_of(number):
     return bytes([number]) * 32
 
 
+def usual_size(game):
+    return 3 if 3 in GAMES[game].sizes else GAMES[game].sizes[0]
+
+
 def playout(game, players, seed, chance):
     """Every position of one match. In about half of the matches, seats resign and run out of time."""
     leaving = chance.choice([0, 0.05])

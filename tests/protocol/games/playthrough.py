@@ -8,15 +8,17 @@ To write the files in playthroughs/ again, from the project's root:
 from hashlib import sha256
 from pathlib import Path
 
+from tests.protocol.games.playouts import usual_size
 from tilehall_protocol.games import GAMES, Position, commitment
 
 SEED = bytes(range(32))
+SHORT_TARGET = 40
 FOLDER = Path(__file__).with_name("playthroughs")
 
 
 def playthrough(game):
-    players = 3 if 3 in GAMES[game].sizes else GAMES[game].sizes[0]
-    position, previous = Position.deal(game, players, SEED), None
+    players = usual_size(game)
+    position, previous = Position.deal(game, players, SEED, SHORT_TARGET if GAMES[game].default_target else None), None
     lines = [
         f"{game}, {players} players",
         f"seed        {SEED.hex()}",
@@ -50,6 +52,8 @@ def _sight(position, previous, viewer):
 
 
 def _event(event):
+    if event.move == "score":
+        return f"{event.seat}: score {_text(event.points)} (held {_text(event.hands)})"
     outcome = {True: " (hit)", False: " (miss)", None: ""}[event.hit]
     return f"{event.seat}: {event.move}{outcome}" + (f" ({event.tile})" if event.tile else "")
 

@@ -26,8 +26,11 @@ def check_secrecy(position, viewer, chance):
 
 
 def rearranged(position, viewer, chance, spared=None):
-    """The position with every tile that the viewer may not see dealt again, and other seats' draws changed."""
-    table = position.table
+    """The position with every tile that the viewer may not see dealt again, and other seats' draws changed.
+
+    Where the table keeps the seed, that changes too, and with it every later deal.
+    """
+    table = _with_seed(position.table, chance.randbytes(32))
     secret = {place: tiles for place, tiles in piles(table).items() if not may_see(table, viewer, *place)}
     secret.pop(spared, None)
     pool = [tile for tiles in secret.values() for tile in tiles]
@@ -37,6 +40,10 @@ def rearranged(position, viewer, chance, spared=None):
     chance.shuffle(pool)
     dealt = {place: [pool.pop() for _ in tiles] for place, tiles in secret.items()}
     return replace(position, table=_with_piles(table, dealt), history=history)
+
+
+def _with_seed(table, seed):
+    return replace(table, seed=seed) if hasattr(table, "seed") else table
 
 
 def _with_another_tile(note, pool, chance):
@@ -59,7 +66,7 @@ def _with_piles(table, changes):
 def _face_down(table, viewer):
     """The table as it would look from the viewer's chair."""
     backs = {place: "#" * len(tiles) for place, tiles in piles(table).items() if not may_see(table, viewer, *place)}
-    return _with_piles(table, backs)
+    return _with_piles(_with_seed(table, b""), backs)
 
 
 @cache
@@ -81,9 +88,13 @@ def _compare_outcomes(one, other, mover, viewer):
     if isinstance(one, tuple) or isinstance(other, tuple):
         if mover == viewer and one != other:
             raise Leak(f"error: viewer {viewer} gets {one} or {other}")
-    # A move may turn a tile up or end the match. Where it shows the same on both tables, so must its report.
-    elif one.result is other.result is None and _face_down(one.table, viewer) == _face_down(other.table, viewer):
+    # A move may turn a tile up or end a hand. Where it shows the same on both tables, so must its report.
+    elif _goes_on(one) and _goes_on(other) and _face_down(one.table, viewer) == _face_down(other.table, viewer):
         _compare(one, other, viewer, since=max(0, one.event_count - 2))
+
+
+def _goes_on(position):
+    return position.result is None and position.history[-1][1].move != "score"
 
 
 def _compare(one, other, viewer, since=0):

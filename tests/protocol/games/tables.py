@@ -2,10 +2,12 @@
 
 import pytest
 
+from tests.protocol.games.playouts import seed_of
 from tilehall_protocol.errors import Refusal
 from tilehall_protocol.games import GAMES, Position
 from tilehall_protocol.games.domemo import DomemoTable
 from tilehall_protocol.games.dominoes import DominoesTable
+from tilehall_protocol.games.dominoes_partners import PartnersTable
 
 
 def domemo(*hands, public=(), hidden=(), game="domemo"):
@@ -24,7 +26,7 @@ def hard_target(*hands):
     return domemo(*hands, game="domemo-hard")
 
 
-def dominoes(*hands, line, boneyard=""):
+def dominoes(*hands, line, boneyard="", game="dominoes"):
     """Seat 0 is to move. Tiles are separated by spaces."""
     table = DominoesTable(
         hands=tuple(tuple(sorted(hand.split())) for hand in hands),
@@ -32,7 +34,18 @@ def dominoes(*hands, line, boneyard=""):
         line=tuple(line.split()),
         boneyard=tuple(boneyard.split()),
     )
-    return Position(GAMES["dominoes"], table)
+    return Position(GAMES[game], table)
+
+
+def block(*hands, line="", unused=""):
+    return dominoes(*hands, line=line, boneyard=unused, game="dominoes-block")
+
+
+def partners(*hands, opener=0, **fields):
+    """Seat 0 is to move, and the line is the double six."""
+    hands = tuple(tuple(sorted(hand.split())) for hand in hands)
+    table = PartnersTable(hands=hands, turn=0, line=("6-6",), boneyard=(), seed=seed_of(0), opener=opener, **fields)
+    return Position(GAMES["dominoes-partners"], table)
 
 
 def after(position, *moves):

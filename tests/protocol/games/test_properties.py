@@ -57,6 +57,9 @@ def test_a_forbidden_move_is_refused_and_changes_nothing(game, players, seed, ch
         for seat in range(players):
             games = GAMES if seat == position.turn else [game]
             moves = {"timeout", *(move for name in games for move in vocabulary(name))}
+            if position.state(None).get("line") == []:
+                # An empty line has no ends to tell apart, so this is another spelling of a listed move.
+                moves -= {move.replace("right", "left") for move in position.legal(seat)}
             for move in sorted(moves - set(position.legal(seat))):
                 with pytest.raises(Refusal):
                     position.play(seat, move)

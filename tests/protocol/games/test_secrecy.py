@@ -12,14 +12,18 @@ from tests.protocol.games.playouts import (
     seed_of,
     seeds,
     some_unfinished,
+    usual_size,
     vocabulary,
 )
 from tests.protocol.games.secrecy import Leak, check_secrecy, rearranged
 from tests.protocol.games.tiles import all_tiles, may_see, piles
 from tilehall_protocol.games import GAMES, Position
+from tilehall_protocol.games.deals import deal_tiles
 from tilehall_protocol.games.domemo import Domemo
 from tilehall_protocol.games.domemo_hard import HardTarget
-from tilehall_protocol.games.dominoes import Dominoes
+from tilehall_protocol.games.dominoes import TILES, Dominoes
+from tilehall_protocol.games.dominoes_block import BlockDominoes
+from tilehall_protocol.games.dominoes_partners import PartnerDominoes
 from tilehall_protocol.games.game import IllegalMove
 
 
@@ -45,7 +49,16 @@ def test_rearranging_changes_every_secret_pile_and_no_other(game, players):
         assert all(all_tiles(twin) == all_tiles(table) for twin in twins)
         for place, tiles in piles(table).items():
             unchanged = all(piles(twin)[place] == tiles for twin in twins)
-            assert unchanged == may_see(table, viewer, *place)
+            assert unchanged == (may_see(table, viewer, *place) or not tiles)
+
+
+def test_the_end_of_a_hand_shows_nothing_of_the_next_or_of_any_later_one():
+    chance = Random(0)
+    positions = playout("dominoes-partners", 4, seed_of(0), Random(1))
+    dealt = [position for position in positions[:-1] if not position.table.line]
+    assert len(dealt) > 3
+    for position in dealt:
+        check_every_viewer(position, chance)
 
 
 class ViewSumsTheHiddenTiles(Domemo):
@@ -98,12 +111,32 @@ class EventSaysThatAMissWasClose(HardTarget):
         return played, [replace(note, move=f"{move} (close)") if close else note]
 
 
+class ViewShowsAnUnusedTile(BlockDominoes):
+    def view(self, table, viewer, **options):
+        return super().view(table, viewer, **options) | {"top": table.boneyard[0]}
+
+
+class ViewCountsThePartnersSixes(PartnerDominoes):
+    def view(self, table, viewer, **options):
+        sixes = 0 if viewer is None else "".join(table.hands[(viewer + 2) % 4]).count("6")
+        return super().view(table, viewer, **options) | {"sixes": sixes}
+
+
+class ViewShowsATileOfTheNextDeal(PartnerDominoes):
+    def view(self, table, viewer, **options):
+        hands, _ = deal_tiles(TILES, table.seed, table.deal, players=4, each=7)
+        return super().view(table, viewer, **options) | {"next": hands[0][0]}
+
+
 @pytest.mark.parametrize(
     ("leaky", "channel"),
     [
         (ViewSumsTheHiddenTiles, "view"),
         (SpectatorSeesAHand, "view"),
         (SeatThatLeftSeesItsHand, "view"),
+        (ViewShowsAnUnusedTile, "view"),
+        (ViewCountsThePartnersSixes, "view"),
+        (ViewShowsATileOfTheNextDeal, "view"),
         (LegalListsHitsFirst, "legal"),
         (ErrorSaysWhereTheTileIs, "error"),
         (GuessThatMustMissIsRefused, "error"),
@@ -118,5 +151,7 @@ def test_the_check_catches_a_leak_planted_on_purpose(leaky, channel, monkeypatch
     chance = Random(0)
     with pytest.raises(Leak, match=f"^{channel}:"):
         for number in range(8):
-            for position in some_unfinished(playout(leaky.name, 3, seed_of(number), chance), chance, 2):
+            for position in some_unfinished(
+                playout(leaky.name, usual_size(leaky.name), seed_of(number), chance), chance, 2
+            ):
                 check_every_viewer(position, chance)

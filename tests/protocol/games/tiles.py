@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from tilehall_protocol.games.domemo import DomemoTable
 
 FACE_UP = {"revealed", "public", "line"}
-NOT_TILES = {"left"}
+NOT_TILES = {"left", "scores"}
 
 
 def piles(table):
