@@ -6,7 +6,6 @@ import inspect
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -86,7 +85,7 @@ def _import_file(path: Path) -> ModuleType:
     assert spec
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     # Not through the bytecode cache, which misses an edit that keeps the file's size within one second.
-    exec(SourceFileLoader.source_to_code(path.read_bytes(), str(path)), module.__dict__)
+    exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
     return module
 
 
@@ -129,7 +128,8 @@ def _maker(name: str, found: Any) -> Maker:
 
     def make() -> Bot:
         try:
-            return _Function(found().choose)
+            made: Any = found()
+            return _Function(made.choose)
         except (Exception, SystemExit) as error:
             raise UnusableBot(f"{found.__name__}() failed. A bot is made with no arguments.\n{trace(error)}") from None
 
