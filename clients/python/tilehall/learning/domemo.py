@@ -1,6 +1,7 @@
 """Actions and observations for Domemo and Hard Target."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from tilehall.learning.encoding import RECENT, Encoding, Parts
@@ -92,5 +93,6 @@ def _amounts(tiles: list[int]) -> list[float]:
     return [tiles.count(number) / _MOST for number in NUMBERS]
 
 
+@cache
 def _number(action: str) -> int:
     return int(action.split()[1][0])
