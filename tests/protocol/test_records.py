@@ -5,7 +5,16 @@ import pytest
 from hypothesis import given
 from msgspec.structs import replace
 
-from tests.protocol.games.playouts import chances, every_game_and_size, examples, playout, seed_of, seeds, vocabulary
+from tests.protocol.games.playouts import (
+    chances,
+    every_game_and_size,
+    examples,
+    playout,
+    seed_of,
+    seeds,
+    usual_size,
+    vocabulary,
+)
 from tests.protocol.recorded import record_of, some_record
 from tilehall_protocol.games import GAMES
 from tilehall_protocol.messages import Result
@@ -113,7 +122,7 @@ def test_a_miss_changed_to_another_miss_is_named_though_it_replays_to_the_same_r
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_other_move_in_place_of_any_move_fails_at_that_move(game):
-    record = some_record(game, 3, moves=12)
+    record = some_record(game, usual_size(game), moves=12)
     for index, made in enumerate(record.moves):
         for other in {*vocabulary(game), "resign", "timeout"} - {made.move}:
             moves = [*record.moves[:index], replace(made, move=other), *record.moves[index + 1 :]]
@@ -144,7 +153,11 @@ def single_changes(value):
 @pytest.mark.parametrize("moves", [None, 10], ids=["finished", "abandoned"])
 @pytest.mark.parametrize("game", GAMES)
 def test_every_single_change_to_any_field_fails(game, moves):
-    record = some_record(game, 3, moves=moves) if moves or game == "dominoes" else some_record(game, 3, resign_after=9)
+    record = (
+        some_record(game, usual_size(game), moves=moves)
+        if moves or game == "dominoes"
+        else some_record(game, usual_size(game), resign_after=9)
+    )
     verify(record)
     changed = list(single_changes(msgspec.to_builtins(record)))
     assert len(changed) > 100
@@ -157,3 +170,22 @@ def test_a_record_keeps_what_each_seat_was_told():
     positions = playout("dominoes", 2, seed_of(1), Random(1))
     drawn = [made.tile for made in record_of(positions, seed_of(1)).moves if made.move == "draw"]
     assert drawn and drawn == list(positions[0].table.boneyard[: len(drawn)])
+
+
+def test_a_record_replays_to_its_own_target():
+    record = some_record("dominoes-partners", 4, target=60)
+    *_, end = replay(msgspec.json.decode(msgspec.json.encode(record), type=Record))
+    assert (end.result.reason, end.state(None)["target"]) == ("target", 60)
+
+
+@pytest.mark.parametrize(
+    ("target", "fault"), [(None, "lead to no result"), (1, "match is over"), (59, "digest"), (0, "from 1 to 1000")]
+)
+def test_a_changed_target_is_found(target, fault):
+    with pytest.raises(BadRecord, match=fault):
+        verify(replace(some_record("dominoes-partners", 4, target=60), target=target))
+
+
+def test_a_target_in_a_game_that_has_none_is_found():
+    with pytest.raises(BadRecord, match="has no target"):
+        verify(replace(RECORD, target=60))

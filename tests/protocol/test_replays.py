@@ -83,3 +83,11 @@ def test_a_seat_that_does_not_exist_is_refused_at_once(seat):
 def test_a_changed_record_does_not_replay():
     with pytest.raises(BadRecord, match="digest"):
         list(replay_views(replace(some_record(), match="00000000")))
+
+
+@pytest.mark.parametrize(
+    ("game", "target", "shown"),
+    [("dominoes-partners", 30, 30), ("dominoes-partners", None, 200), ("domemo", None, None)],
+)
+def test_views_say_what_the_target_was(game, target, shown):
+    assert {view.target for view in replay_views(some_record(game, 4, target=target))} == {shown}
