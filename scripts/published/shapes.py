@@ -58,7 +58,8 @@ def json_schema() -> Schema:
 
 def components(document: Mapping[str, Any]) -> dict[str, Schema]:
     """The schemas that a document refers to, at any remove. It carries its own, so it works from any address."""
-    known, needed, waiting = definitions(COMPONENTS), set(), [document]
+    known, waiting = definitions(COMPONENTS), [document]
+    needed: set[str] = set()
     while waiting:
         found = set(re.findall(rf'"{COMPONENTS}(\w+)"', json.dumps(waiting.pop()))) - needed
         needed |= found

@@ -18,6 +18,8 @@ ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/bots.md").read_text(encoding="utf-8")
 # What the commands need of a checkout. They write to it, so they get a copy.
 CHECKOUT = ("pyproject.toml", "README.md", "LICENSE", "protocol", "server", "clients", "examples")
+# pip resolves what it is asked for, and leaves the tests' own environment alone.
+DRY_PIP = 'pip() { command pip "$@" --dry-run; }\n'
 
 
 def blocks(page):
@@ -26,7 +28,7 @@ def blocks(page):
 
 
 class Reader:
-    """Types commands in a copy of the checkout, with a home of its own. Only the server's port differs from the page."""
+    """Types commands in a copy of the checkout, with a home of its own. The server takes a free port."""
 
     def __init__(self, folder):
         self.checkout, home = folder / "checkout", folder / "home"
@@ -43,8 +45,6 @@ class Reader:
             "HOME": str(home),
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy', '')}",
-            # pip resolves what it is asked for, and leaves the tests' own environment alone.
-            "PIP_DRY_RUN": "1",
         }
 
     def serve(self):
@@ -58,7 +58,7 @@ class Reader:
             script = script.replace("127.0.0.1:8000", f"127.0.0.1:{self.server.port}")
         else:
             assert script.startswith("pip "), "Before the server starts, a command would go to the default port."
-        with Process("bash", "-euc", script, env=self.env, cwd=self.checkout) as shell:
+        with Process("bash", "-euc", DRY_PIP + script, env=self.env, cwd=self.checkout) as shell:
             assert shell.wait(100) == 0, shell.report()
             assert "Traceback" not in shell.stderr, shell.report()
             return shell.stdout
