@@ -1,28 +1,27 @@
 """The race in Hard Target. Claims that are certain can ride with any guess, so turning tiles up gains nothing by
 itself: a guess is a question that splits the possible hands, and the last must name the whole hand."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from itertools import compress
 from math import exp, log2
 
 from tilehall.bots.domemo.counting import Counter
 from tilehall.bots.domemo.sight import Claim, Guess, Seat, Sight, Tiles, swapped
 from tilehall_protocol.games.domemo import NUMBERS
 
-MOST_HANDS = 40
-WIDTHS = (10, 3, 2)
+MOST_HANDS = 32
+# How many splits are tried on this turn and on the next. Later turns are estimated.
+WIDTHS = (8, 2)
+# How many turns either way a rival's finish may fall from our estimate.
 SPREAD = 0.7
-BASE = 1.0
-SLOPE = 1.0
+# Even far ahead, or far behind, sooner is better.
 PATIENCE = 0.97
-READ = 1.0
 
 
 def turns_to_go(sight: Sight, rival: Seat, hand: Tiles) -> float:
     """About how many turns the rival needs if we hold `hand`: one for each halving of its doubt, and one to say so."""
     counter = Counter(swapped(sight.pool, hand, rival.dealt), sight.size, sight.exact, rival.attempts)
     truth = tuple((number, rival.dealt[number]) for number in NUMBERS if rival.dealt[number])
-    return BASE + SLOPE * log2(counter.deals.bit_count() / counter.fitting(truth).bit_count())
+    return 1 + log2(counter.deals.bit_count() / counter.fitting(truth).bit_count())
 
 
 def winning_chances(sight: Sight, hands: dict[Tiles, float]) -> dict[Guess, float]:
@@ -36,7 +35,7 @@ def _lasting(sight: Sight, hands: dict[Tiles, float]) -> list[float]:
     """The chance that no rival has gone out, for our turns from this one on."""
     likeliest = list(hands)[:8]
     total = sum(hands[hand] for hand in likeliest)
-    lasting = [0.0] * (MOST_HANDS + 2)
+    lasting = [0.0] * (len(WIDTHS) + MOST_HANDS.bit_length() + 3)
     for hand in likeliest:
         needs = [turns_to_go(sight, rival, hand) for rival in sight.others if rival.playing]
         for turn in range(len(lasting)):
@@ -59,8 +58,6 @@ class _Race:
                     self._claims[number, hand[number]] = self._claims.get((number, hand[number]), 0) | 1 << index
         self._members: dict[int, list[float]] = {}
         self._values: dict[tuple[int, int], float] = {}
-        # The most that so many turns can tell apart doubles with each turn.
-        self._by_rank = [lasting[rank.bit_length()] for rank in range(len(hands))]
 
     def guess(self, part: int) -> Guess:
         return tuple(sorted(claim for claim, holders in self._claims.items() if part & holders == part))
@@ -82,7 +79,7 @@ class _Race:
 
     def members(self, hands: int) -> list[float]:
         if hands not in self._members:
-            self._members[hands] = [weight for weight, bit in zip(self.weights, bin(hands)[:1:-1]) if bit == "1"]
+            self._members[hands] = list(compress(self.weights, map("1".__eq__, bin(hands)[:1:-1])))
         return self._members[hands]
 
     def _value(self, hands: int, turn: int) -> float:
@@ -97,18 +94,13 @@ class _Race:
         return self._values[hands, turn]
 
     def _estimate(self, weights: list[float], turn: int) -> float:
-        """As if any split could be asked: name the likeliest few one by one, or halve the likeliest many."""
+        """As if any split could be asked: name the likeliest few one by one, then halve what is left."""
         best = named = 0.0
         for first, weight in enumerate(weights[:3]):
-            for halvings in range(1, 5):
-                rest = weights[first:]
+            rest, lasting = weights[first:], self._lasting[turn + first :]
+            for halvings in range(1, (len(rest) - 1).bit_length() + 1):
                 size = 1 << halvings
-                best = max(
-                    best,
-                    named
-                    + sum(rest[: size // 2]) * self._lasting[turn + first + halvings - (halvings == 1)]
-                    + sum(rest[size // 2 : size]) * self._lasting[turn + first + halvings]
-                    + sum(rest[size:]) * self._lasting[turn + first + halvings + 2],
-                )
-            named += weight * self._lasting[turn + first]
-        return best
+                late = lasting[min(halvings + 2, len(lasting) - 1)]
+                best = max(best, named + sum(rest[:size]) * lasting[halvings] + sum(rest[size:]) * late)
+            named += weight * lasting[0]
+        return max(best, named)

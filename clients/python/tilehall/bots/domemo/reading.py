@@ -8,7 +8,15 @@ from tilehall.bots.domemo.counting import Counter, possible_hands
 from tilehall.bots.domemo.sight import Attempt, Guess, Sight, Tiles, swapped
 
 # How likely a stranger is to be each kind of player. `likelihoods` keeps this order.
-KINDS = {"counter": 0.5, "plain counter": 0.1, "noisy counter": 0.1, "bluffer": 0.1, "reader": 0.15, "random": 0.05}
+KINDS = {
+    "counter": 0.4,
+    "plain counter": 0.1,
+    "noisy counter": 0.1,
+    "bluffer": 0.1,
+    "reader": 0.15,
+    "random": 0.05,
+    "careless": 0.1,
+}
 # Anyone may make a guess that their kind never would.
 SLIP = 0.01
 # How many guesses to explain, summed over hands. Only a long history of wasted guesses has more.
@@ -56,4 +64,6 @@ def likelihoods(counter: Counter, guess: Guess, found: Tiles, hit: bool) -> list
     bluffer = 0.7 * careful + 0.3 * anything
     # A reader knows more than counting can tell it, so it favours the guesses that hit.
     reader = (0.3 * noisy + 0.7 * loose) * (1.25 if hit else 0.6)
-    return [(1 - SLIP) * chance + SLIP * anything for chance in (careful, plain, noisy, bluffer, reader, anything)]
+    careless = 0.7 * loose + 0.3 * anything
+    chances = (careful, plain, noisy, bluffer, reader, anything, careless)
+    return [(1 - SLIP) * chance + SLIP * anything for chance in chances]

@@ -11,7 +11,7 @@ from tilehall_protocol.games.domemo import NUMBERS
 from tilehall_protocol.messages import View
 
 BLUFFS = 0.3
-NEARLY = {False: 0.93, True: 0.98}
+NEARLY = {False: 0.85, True: 0.9}
 
 
 def easy(view: View, chance: Random) -> str:
