@@ -1,4 +1,4 @@
-"""Plays against house bots on a private server, and photographs the lobby and two tables."""
+"""Plays against house bots on a private server, and photographs the lobby and three tables."""
 
 import tempfile
 from pathlib import Path
@@ -29,25 +29,42 @@ def domemo(page: Page) -> None:
 
 def dominoes(page: Page) -> None:
     play_bots(page, "Dominoes")
-    moves = page.locator(".log li")
     for _ in range(3):
-        expect_turn(page)
-        before = moves.count()
-        replies = page.locator(".replies button")
-        if replies.count():
-            replies.first.press("Enter")
-        else:
-            # A tile that fits both ends asks which, and gives the first the focus.
-            page.locator(".held.fits").first.press("Enter")
-            if page.locator(".held[aria-pressed=true]").count():
-                page.keyboard.press("Enter")
-        expect(moves.nth(before)).to_be_attached()
+        lay(page)
     expect_turn(page)
+
+
+def partners(page: Page) -> None:
+    play_bots(page, "Partner dominoes")
+    expect_turn(page)
+    while not page.locator(".log .scored").count():
+        lay(page)
+        expect_turn(page)
+
+
+def lay(page: Page) -> None:
+    moves = page.locator(".log li")
+    expect_turn(page)
+    before = moves.count()
+    replies = page.locator(".replies button")
+    if replies.count():
+        replies.first.press("Enter")
+    else:
+        # A tile that fits both ends asks which, and gives the first the focus.
+        page.locator(".held.fits").first.press("Enter")
+        if page.locator(".held[aria-pressed=true]").count():
+            page.keyboard.press("Enter")
+    expect(moves.nth(before)).to_be_attached()
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    scenes = [(lobby, DESKTOP, "light"), (domemo, DESKTOP, "light"), (dominoes, PHONE, "dark")]
+    scenes = [
+        (lobby, DESKTOP, "light"),
+        (domemo, DESKTOP, "light"),
+        (dominoes, PHONE, "dark"),
+        (partners, DESKTOP, "light"),
+    ]
     with (
         tempfile.TemporaryDirectory() as data,
         Tilehall("serve", "--port", 0, "--data", data) as server,

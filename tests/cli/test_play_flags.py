@@ -10,6 +10,10 @@ from tests.support.ports import free_port
     [
         (["--queue", "--room"], "only one of"),
         (["--queue", "--clock", "30"], "--clock is only for a match against bots or --room."),
+        (["--level", "expert"], "'easy', 'medium', 'hard'"),
+        (["--join", "ABCD1234", "--level", "hard"], "--level is only for"),
+        (["partners", "--target", "1001"], "1<=x<=1000"),
+        (["partners", "--queue", "--target", "50"], "--target is only for"),
         (["--bots", "1"], "--bots is only for --room."),
         (["dominoes", "--join", "ABCD1234"], "GAME is only for"),
         (["--join", "ABC"], "8 letters and digits"),

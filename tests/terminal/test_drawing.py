@@ -124,6 +124,7 @@ def test_moves_as_people_type_them(game, move, spellings):
 def test_games_are_named_as_people_name_them():
     games = [GameInfo(game.name, game.title, "", [2]) for game in GAMES.values()]
     named = {None: "domemo", "DOMEMO": "domemo", "Hard Target": "domemo-hard", "domemo_hard": "domemo-hard"}
+    named |= {"dominoes": "dominoes", "domino": "dominoes", "block": "dominoes-block", "Partner": "dominoes-partners"}
     assert {typed: choose_game(games, typed).name for typed in named} == named
     for typed, error in (("dom", "could be several"), ("dominos", "Choose domemo"), ("ABCD1234", "pass --join")):
         with pytest.raises(Stop, match=error):

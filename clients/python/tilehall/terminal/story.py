@@ -24,6 +24,10 @@ def aside(text: str) -> Line:
 def move(view: View, event: Event) -> Line:
     if event.move == "score":
         return styled(teams.hand_told(view, event), BOLD)
+    earlier = next((other for other in reversed(view.events) if other.seq < event.seq), None)
+    if event.move.startswith("play ") and (earlier is None or earlier.move == "score"):
+        # The first tile of a hand is spelt as if it went on the right, though there are no ends yet.
+        event = Event(event.seq, event.seat, f"open {event.move.split()[1]}")
     deed = _DEEDS.get(event.move) or drawing_of(view.game).deed(event)
     line = styled(f"{event.seq}. ", FAINT) + styled(f"{who(view, event.seat)} {deed}")
     if event.hit is not None:

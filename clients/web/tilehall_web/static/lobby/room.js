@@ -32,7 +32,8 @@ export function makeRoom(app, game, signal) {
   });
   /** @type {(size: number, chosen: number) => {value: number}} */
   function offerBots(size, chosen) {
-    const field = choice("Bots among them", counts([...Array(size).keys()]), chosen, offerLevel);
+    const legend = game.players.length > 1 ? "Bots among them" : `Bots among the ${size} players`;
+    const field = choice(legend, counts([...Array(size).keys()]), chosen, offerLevel);
     offerLevel(chosen);
     fill(botsPlace, field.element);
     return field;

@@ -1,4 +1,4 @@
-import { isScore } from "../tables/teams.js";
+import { finishedHand, isScore } from "../tables/teams.js";
 import { h } from "../ui/dom.js";
 import { deed, nameOf, sentence } from "./words.js";
 
@@ -10,6 +10,7 @@ import { deed, nameOf, sentence } from "./words.js";
  */
 export function moveLog(you) {
   const list = h("ol", { tabindex: 0, "aria-label": "Moves" });
+  new ResizeObserver(() => list.scrollTo(0, list.scrollHeight)).observe(list);
   return {
     element: h("div", { class: "log" }, h("h2", {}, "Moves"), list),
     /** @param {View} view */
@@ -28,8 +29,9 @@ function entry(view, event, you) {
     /** @type {(hand: string[], seat: number) => HTMLElement | null} */
     const held = (hand, seat) =>
       hand.length ? h("small", { class: "quiet" }, `${nameOf(view, seat, you)} held ${hand.join(", ")}`) : null;
-    return h("li", { class: "scored" }, sentence(view, event, you), event.hands?.map(held));
+    const { number, hands } = finishedHand(view, event);
+    return h("li", { class: "scored" }, h("b", {}, `Hand ${number}: `), sentence(view, event, you), hands.map(held));
   }
   const name = h("b", {}, nameOf(view, event.seat, you));
-  return h("li", { class: event.hit ? "hit" : null, value: event.seq }, name, " ", deed(view, event));
+  return h("li", { class: event.hit ? "hit" : null, value: event.seq }, name, " ", h("span", {}, deed(view, event)));
 }

@@ -86,7 +86,7 @@ export class Seat {
     const change = player.rating?.change ?? null;
     const away = live && !player.connected && !player.left && !view.result;
     redraw(this.#last, [last, rank, change, away], () => [
-      teams && h("span", { class: "team" }, !last && !rank && roleOf(seat, this.#you)),
+      teams && h("span", { class: "team" }, roleOf(seat, this.#you)),
       rank && h("b", { class: "rank" }, teams ? outcomeOf(view, rank) : ordinal(rank)),
       change !== null && h("span", { class: "change" }, `${(player.rating?.value ?? 0) + change} (${signed(change)})`),
       away && h("span", { class: "aside" }, "away"),

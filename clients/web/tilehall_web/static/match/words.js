@@ -1,7 +1,7 @@
 // Moves and results, as sentences.
 
 import { gameOf, hasTeams } from "../tables/games.js";
-import { finishedHand, isScore, seatsOf, teamOf } from "../tables/teams.js";
+import { finishedHand, isScore, seatsOf, teamName, teamOf } from "../tables/teams.js";
 import { shortId } from "../ui/names.js";
 
 /** @import { MatchEvent, View } from "../client/types.js" */
@@ -26,11 +26,9 @@ export const deed = (view, event) => PLAIN_MOVES[event.move] ?? gameOf(view.game
 /** @type {(view: View, event: MatchEvent, you: number | null) => string} */
 export function sentence(view, event, you) {
   if (!isScore(event)) return `${nameOf(view, event.seat, you)} ${deed(view, event)}.`;
-  const { number, blocked, team, gained } = finishedHand(view, event);
-  const ending = blocked
-    ? `Hand ${number} was blocked.`
-    : `${nameOf(view, event.seat, you)} went out in hand ${number}.`;
-  return `${ending} ${team < 0 ? "Nobody scored" : `${pairOf(view, team, you)} scored ${gained}`}.`;
+  const { blocked, team, gained } = finishedHand(view, event);
+  const ending = blocked ? "Nobody can play." : `${nameOf(view, event.seat, you)} went out.`;
+  return `${ending} ${team < 0 ? "Nobody scored" : `${teamName(team, you)} scored ${gained}`}.`;
 }
 
 /** @type {(view: View, team: number, you: number | null) => string} */
@@ -63,7 +61,7 @@ export function verdict(view, you) {
   const { scores = [] } = /** @type {Record<string, any>} */ (view.state ?? {});
   const [team, score] = [teamOf(ranks.indexOf(1)), view.events.findLast(isScore)];
   const cause = {
-    target: score && `${scores[team]} to ${scores[1 - team]}, with ${score.points?.[team]} from the last hand.`,
+    target: score && `${sentence(view, score, you)} It ended ${scores[team]} to ${scores[1 - team]}.`,
     out: winners.length > 1 ? "No pips are left in either hand." : `${names} ${gameOf(view.game).out}.`,
     blocked: "Nobody can play, so the fewest pips win.",
     last_seat: leaving && sentence(view, leaving, you),

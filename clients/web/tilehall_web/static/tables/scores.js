@@ -21,6 +21,7 @@ export class Scores {
   constructor(live) {
     this.#live = live;
     this.#toggle.textContent = "Last hand";
+    this.recap.classList.toggle("alone", !live);
   }
 
   /** @param {View} view */
@@ -68,11 +69,12 @@ function recapOf(view, score, you) {
   function held(seat) {
     const tiles = hands[seat].map((tile) => domino(tile, { upright: true }));
     const name = h("bdi", {}, seat === you ? "You" : view.players[seat]?.name);
+    const pips = pipsOf(hands[seat]);
     const last = seat === score.seat && lastTile && domino(lastTile);
     return h(
       "div",
       { class: "left-over", "data-seat": seat },
-      h("p", {}, name, h("span", {}, `${pipsOf(hands[seat])} pips`)),
+      h("p", {}, name, h("span", {}, `${pips} ${pips === 1 ? "pip" : "pips"}`)),
       tiles.length ? h("div", { class: "tiles" }, tiles) : h("p", { class: "went-out" }, "Out with ", last),
     );
   }
