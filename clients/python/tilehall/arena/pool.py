@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import time
 from collections import deque
@@ -47,8 +48,7 @@ def play(
 
     Raises `BotError` or `UnusableBot` for the earliest deal that has a fault, so that too is the same for any `jobs`.
     """
-    # The order of a set of strings, such as tiles, would otherwise differ from run to run.
-    os.environ["PYTHONHASHSEED"] = "0"
+    _prepare()
     waiting = deque(schedule.batches())
     begun: deque[_Batch] = deque()
     try:
@@ -73,6 +73,21 @@ def play(
     finally:
         for batch in begun:
             batch.end()
+
+
+def _prepare() -> None:
+    # The order of a set of strings, such as tiles, would otherwise differ from run to run.
+    os.environ["PYTHONHASHSEED"] = "0"
+    if sys.platform != "win32":
+        from multiprocessing import forkserver, resource_tracker
+
+        # Children inherit the block, so Ctrl-C cannot catch one as it starts. Starting the tracker would lift it.
+        resource_tracker.ensure_running()
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            forkserver.ensure_running()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class _Batch:

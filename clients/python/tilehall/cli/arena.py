@@ -92,7 +92,7 @@ def _play(schedule: Schedule, jobs: int, timeout: float, records: Path | None, s
                 if file:
                     file.write(outcome.records)
         except (EOFError, OSError, UnusableBot):
-            # A Ctrl-C that comes while a process is starting reaches that process too.
+            # A SIGTERM to the whole group also ends any process that is still starting.
             if not signals:
                 raise
     return tallies

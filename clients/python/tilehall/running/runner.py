@@ -17,11 +17,10 @@ from tilehall.running.guard import Guard
 from tilehall.running.loading import Maker
 from tilehall.running.program import Program
 from tilehall.running.signing_in import Say, signed_in
+from tilehall.running.telling import others_at, outcome_of, result_line
 from tilehall.session import TRY_AGAIN
 from tilehall.waiting import Changes
 from tilehall_protocol.errors import Code, Refusal
-from tilehall_protocol.games import GAMES
-from tilehall_protocol.messages import View
 from tilehall_protocol.requests import Level
 
 _RETRY_SECONDS = 5.0
@@ -73,7 +72,7 @@ class Runner:
                 async with asyncio.TaskGroup() as tasks:
                     for match in client.resumed:
                         with suppress(Refusal):  # It may have expired since the welcome.
-                            self._take(await client.join(match), tasks, "Resuming")
+                            self._take(client, await client.join(match), tasks, "Resuming")
                     others = tasks.create_task(self._take_other_seats(client, tasks))
                     await self._keep_queueing(client, tasks)
                     others.cancel()
@@ -112,7 +111,7 @@ class Runner:
             filling = "" if plan.bots_after is None else f" House bots fill the table after {plan.bots_after:g} s."
             self._say(f"In the queue for {game}, {players} players.{filling}")
         try:
-            self._take(await client.queue(game, players, bots_after=plan.bots_after, level=plan.level), tasks)
+            self._take(client, await client.queue(game, players, bots_after=plan.bots_after, level=plan.level), tasks)
         except TicketEnded:
             if not self.failed:
                 self._fail(f"{plan.name}'s ticket was ended from another connection. Is it running elsewhere too?")
@@ -125,16 +124,16 @@ class Runner:
     async def _take_other_seats(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         """A ticket of an earlier run may yet lead to a seat, at which the others would be left waiting."""
         async for match in client.seats():
-            self._take(match, tasks)
+            self._take(client, match, tasks)
 
-    def _take(self, match: Match, tasks: asyncio.TaskGroup, verb: str = "Playing") -> None:
+    def _take(self, client: Client, match: Match, tasks: asyncio.TaskGroup, verb: str = "Playing") -> None:
         if match.id not in self._taken:
             self._taken.add(match.id)
             self.playing.add(match.id)
-            self._say(f"{verb} {match.game} match {match.id} with {_others(match.view)}.")
-            tasks.create_task(self._see_through(match))
+            self._say(f"{verb} {match.game} match {match.id} with {others_at(match.view)}.")
+            tasks.create_task(self._see_through(client, match))
 
-    async def _see_through(self, match: Match) -> None:
+    async def _see_through(self, client: Client, match: Match) -> None:
         try:
             try:
                 await self._play(match)
@@ -148,9 +147,8 @@ class Runner:
                     self._free(match)
                     return
                 await match.result()
-            outcome = _outcome(match.view)
-            self.results[outcome] += 1
-            self._say(f"{outcome.capitalize()} {match.game} match {match.id}{_details(match.view)}")
+            self._say(await result_line(match.view, client.http))
+            self.results[outcome_of(match.view)] += 1
         except Refusal as refusal:
             if refusal.code == Code.BAD_TOKEN:
                 raise
@@ -174,28 +172,3 @@ class Runner:
         self.failed = True
         self._complain(message)
         self._changes.announce()
-
-
-def _others(view: View) -> str:
-    return ", ".join(who.name for seat, who in enumerate(view.players) if who and seat != view.seat) or "nobody yet"
-
-
-def _outcome(view: View) -> str:
-    assert view.result and view.seat is not None
-    ranks = view.result.ranks
-    if ranks is None:
-        return "abandoned"
-    if ranks[view.seat] > 1:
-        return "lost"
-    rules = GAMES.get(view.game)
-    winners = {rules.side(seat) if rules else seat for seat, rank in enumerate(ranks) if rank == 1}
-    return "won" if len(winners) == 1 else "tied"
-
-
-def _details(view: View) -> str:
-    assert view.result and view.seat is not None
-    ranks, player = view.result.ranks, view.players[view.seat]
-    told = f" (rank {ranks[view.seat]} of {len(ranks)}, {view.result.reason})." if ranks else "."
-    if player and (rating := player.rating) and rating.change is not None:
-        told += f" Rating {rating.value + rating.change} ({rating.change:+})."
-    return told
