@@ -64,3 +64,15 @@ def test_a_refusal_says_why_and_shows_nothing(run, content, flags, code, cause):
     result = run("replay", "f", *flags, f=content)
     assert (result.exit_code, result.stdout) == (code, "")
     assert cause in result.stderr
+
+
+def test_each_hand_of_partner_dominoes_is_told_with_its_tiles_and_its_points(run):
+    record = some_record("dominoes-partners", 4, target=40)
+    told = run("replay", "-", stdin=msgspec.json.encode(record)).stdout
+    scores = [event for view in replay_views(record) for event in view.events if event.move == "score"]
+    assert len(scores) > 1
+    for number, score in enumerate(scores, start=1):
+        assert f"Hand {number}, playing to 40" in told
+        assert f"scores {score.points[0]} for seats 0 and 2, {score.points[1]} for seats 1 and 3\n" in told
+        assert all(f"(seat {seat}) held {' '.join(hand)}" in told for seat, hand in enumerate(score.hands))
+    assert told.endswith("a team reached the target.\n")

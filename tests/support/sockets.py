@@ -198,6 +198,6 @@ class Socket:
         known = self.events.get(match, []) if view["events_from"] else []
         assert view["events_from"] == len(known), f"{len(known)} events came before this: {view}"
         events = known + view["events"]
-        moves = [event["seq"] for event in events if event["seq"]]
+        moves = [event["seq"] for event in events if event["seq"] and event["move"] != "score"]
         assert moves == list(range(1, view["seq"] + 1)), f"Events {moves} do not lead to this: {view}"
         self.views[match], self.events[match] = view, events

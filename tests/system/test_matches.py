@@ -7,15 +7,17 @@ import msgspec
 import pytest
 
 from tests.support.playing import play_out, start_match
+from tilehall_protocol.games import GAMES
 from tilehall_protocol.records import Record, replay
 
-TABLES = [(game, size) for game in ("domemo", "domemo-hard", "dominoes") for size in (2, 3, 4, 5)][:-1]
+TABLES = [(name, size) for name, game in GAMES.items() for size in game.sizes]
 
 
 @pytest.mark.parametrize(("game", "size"), TABLES)
 async def test_a_match_ends_in_a_record_of_what_was_played(hall, connect, http, game, size):
     sockets = [await connect(hall, f"Seat {seat}", codec=("msgpack", "json")[seat % 2]) for seat in range(size)]
-    match, actions = await start_match(sockets, game), []
+    options = {"target": 60} if GAMES[game].default_target else {}
+    match, actions = await start_match(sockets, game, **options), []
     promised = sockets[0].views[match]["commitment"]
     result = await play_out(sockets, match, actions)
 

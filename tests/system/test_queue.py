@@ -21,7 +21,7 @@ def endings(socket):
     return [message["reason"] for message in socket.messages("unqueued")]
 
 
-@pytest.mark.parametrize(("game", "size"), [("domemo", 5), ("domemo-hard", 2), ("dominoes", 3)])
+@pytest.mark.parametrize(("game", "size"), [("domemo", 5), ("domemo-hard", 2), ("dominoes", 3), ("dominoes-block", 2)])
 async def test_strangers_meet_in_a_rated_listed_match_with_a_clock(hall, connect, game, size):
     sockets = [await connect(hall, "Same name", codec=("msgpack", "json")[place % 2]) for place in range(size)]
     match = await queue_match(sockets, game)

@@ -13,7 +13,7 @@ def hands_shown(socket, match):
     return {seat for view in views for seat, hand in enumerate(view["state"]["hands"]) if hand is not None}
 
 
-@pytest.mark.parametrize("game", ["domemo", "domemo-hard", "dominoes"])
+@pytest.mark.parametrize("game", ["domemo", "domemo-hard", "dominoes", "dominoes-block"])
 async def test_each_viewer_is_sent_only_the_hands_that_the_rules_allow(hall, connect, ann, bob, game):
     spectator, match = await connect(hall), await start_match([ann, bob], game)
     await spectator.watch(match)
@@ -21,13 +21,33 @@ async def test_each_viewer_is_sent_only_the_hands_that_the_rules_allow(hall, con
     assert (await spectator.view(match, status="over"))["result"] == result
 
     seen = [hands_shown(socket, match) for socket in (ann, bob, spectator)]
-    assert seen == ([{0}, {1}, set()] if game == "dominoes" else [{1}, {0}, set()])
+    assert seen == ([{0}, {1}, set()] if "dominoes" in game else [{1}, {0}, set()])
     for socket, seat in [(ann, 0), (bob, 1), (spectator, None)]:
         assert None not in socket.views[match]["state"]["hands"]
         for view in socket.messages("view"):
             assert bool(view["legal"]) == (seat is not None and view["turn"] == seat)
             if view["status"] == "playing":
                 assert all(event["seat"] == seat for event in view["events"] if "tile" in event)
+
+
+async def test_partners_are_shown_each_finished_hand_but_no_live_one_and_no_seed(hall, connect, http):
+    sockets, spectator = [await connect(hall, f"Seat {seat}") for seat in range(4)], await connect(hall)
+    # The first hand cannot reach this: its 6-6 is laid, which leaves 156 pips.
+    match = await start_match(sockets, "dominoes-partners", target=157)
+    await spectator.watch(match)
+    while sockets[0].views[match]["state"]["deal"] == 1:
+        await make_moves(sockets, match, 1)
+    await spectator.view(match, seq=sockets[0].views[match]["seq"])
+
+    viewers, address = [*sockets, spectator], f"{hall.url}/v1/matches/{match}"
+    assert [hands_shown(socket, match) for socket in viewers] == [{0}, {1}, {2}, {3}, set()]
+    score, *others = (socket.events[match][-1] for socket in viewers)
+    assert others == [score] * 4 and score["move"] == "score" and any(score["hands"])
+    sent = json.dumps([socket.received for socket in viewers]) + (await http.get(address)).text
+
+    await sockets[2].act(match, "resign")
+    assert (await spectator.view(match, status="over"))["result"] == {"ranks": [3, 1, 3, 1], "reason": "last_seat"}
+    assert (await http.get(address)).json()["seed"] not in sent
 
 
 async def test_no_seed_and_no_other_players_key_or_token_is_sent_in_play(hall, connect, http, ann, bob):

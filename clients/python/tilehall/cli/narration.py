@@ -10,6 +10,7 @@ from tilehall_protocol.records import Record
 _ENDINGS = {
     "out": "a hand was emptied",
     "blocked": "nobody could play",
+    "target": "a team reached the target",
     "last_seat": "everyone else left",
     "move_limit": "the move limit was reached",
 }
@@ -25,7 +26,8 @@ def ending(record: Record) -> str:
     if ranks is None:
         return "The match was abandoned."
     places = ", ".join(f"{rank}. {_who(record, seat)}" for rank, seat in sorted((r, s) for s, r in enumerate(ranks)))
-    return f"Result: {places}; {_ENDINGS.get(reason, reason)}."
+    forfeit = reason == "last_seat" and ranks.count(1) > 1
+    return f"Result: {places}; {'one of the other team left' if forfeit else _ENDINGS.get(reason, reason)}."
 
 
 def narrate(record: Record, views: Iterable[View]) -> Iterator[str]:
@@ -35,7 +37,11 @@ def narrate(record: Record, views: Iterable[View]) -> Iterator[str]:
         rows = list(_table(record, view.state or {}))
         if not shown:
             yield "The deal"
-        yield from (_event(record, event) for event in view.events)
+        for event in view.events:
+            if event.hands is not None and event.points is not None:
+                yield from _score(record, event.hands, event.points)
+            else:
+                yield _event(record, event)
         if view.result is not None:
             yield from ("", "The end")
         yield from (f"      {row}" for row in rows if view.result is not None or row not in shown)
@@ -57,7 +63,14 @@ def _event(record: Record, event: Event) -> str:
     return f"{event.seq:4}. [{minutes}:{seconds:02}] {text}"
 
 
+def _score(record: Record, hands: list[list[str]], points: list[int]) -> Iterator[str]:
+    yield f"      The hand is over, and scores {_by_team(points)}"
+    yield from (f"        {_who(record, seat)} held {_tiles(hand)}" for seat, hand in enumerate(hands))
+
+
 def _table(record: Record, state: dict[str, Any]) -> Iterator[str]:
+    if "scores" in state:
+        yield f"Hand {state['deal']}, playing to {state['target']}: {_by_team(state['scores'])}"
     for seat, (hand, count) in enumerate(zip(state["hands"], state["counts"], strict=True)):
         row = f"{_who(record, seat)} holds {_tiles(hand, count)}"
         revealed = state["revealed"][seat] if "revealed" in state else None
@@ -68,6 +81,10 @@ def _table(record: Record, state: dict[str, Any]) -> Iterator[str]:
     for name in ("hidden", "boneyard"):
         if name in state:
             yield f"{name.title()}: {_tiles(state.get(f'{name}_tiles'), state[name])}"
+
+
+def _by_team(points: list[int]) -> str:
+    return f"{points[0]} for seats 0 and 2, {points[1]} for seats 1 and 3"
 
 
 def _tiles(tiles: list[Any] | None, count: int = 0) -> str:
