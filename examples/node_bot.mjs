@@ -1,4 +1,4 @@
-// Plays one rated match of dominoes, always laying its heaviest tile. docs/bots.md says how to run it.
+// Plays one rated match of block dominoes, always laying its heaviest tile. docs/bots.md says how to run it.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { Client, isSettled, refused } from "tilehall";
@@ -23,7 +23,7 @@ const client = new Client();
 client.on("connection", (online) => online || console.error("The server is not answering. Trying again."));
 await signIn(client);
 
-const match = await client.queue({ game: "dominoes", players: 2, bots_after: 0 });
+const match = await client.queue({ game: "dominoes-block", players: 2, bots_after: 0 });
 for (let view = await match.turn(); view; view = await match.turn()) {
   await match.act(choose(view), view).catch((error) => {
     if (!refused(error, "stale", "match_over")) throw error; // the other seat resigned meanwhile

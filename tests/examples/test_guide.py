@@ -96,7 +96,8 @@ def test_the_guide_leads_to_a_rated_bot_in_each_language(reader):
     for block in blocks(GUIDE):
         reader.follow(*block)
 
-    assert re.search(r"random.*%", reader.output_of("arena my_bot.py"))
+    at_least = re.search(r"^my_bot.py .* ([\d.]+)% to ", reader.output_of("arena my_bot.py"), re.M)[1]
+    assert float(at_least) > 50
     assert '"name":"Heavy"' in reader.output_of("curl")
     assert 1 in ast.literal_eval(reader.output_of("plain_client.py").splitlines()[-1])["ranks"]
     rating = re.search(r"^rank [12], rating 1500 -> (\d+)$", reader.output_of("node node_bot.mjs"), re.M)[1]
@@ -106,7 +107,9 @@ def test_the_guide_leads_to_a_rated_bot_in_each_language(reader):
         page = httpx.get(f"{reader.server.url}/v1/leaderboard/{game}?provisional=true", trust_env=False).json()
         return {standing["name"]: standing["matches"] for standing in page["players"]}
 
-    assert (rated("domemo"), rated("dominoes")) == ({"Piped": 1}, {"Plain": 1, "Heavy (Node)": 2})
+    assert rated("domemo") == {"Piped": 1}
+    assert rated("dominoes") == {"Plain": 1}
+    assert rated("dominoes-block") == {"Heavy (Node)": 2}
 
     ((_, _, program),) = blocks((ROOT / "docs/javascript.md").read_text(encoding="utf-8"))
     printed = reader.type(f"cd my-bot && node --input-type=module --eval {shlex.quote(program)}")
