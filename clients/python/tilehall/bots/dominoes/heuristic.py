@@ -32,13 +32,20 @@ def medium(view: View, chance: Random) -> str:
 
 
 def merit(known: Knowledge, play: Play) -> float:
+    """Medium's score for a play."""
     answers = SUITS[play.low] | SUITS[play.high]
     blocking = 0.0
     for seat in known.order:
         if seat != known.seat:
-            weight = 1 if seat == known.after(known.seat) else -_SPARING if known.is_partner(seat) else _LATER_SEATS
-            blocking += weight * _chance_of_none(known.slots[seat], answers)
+            blocking += _interest(known, seat) * _chance_of_none(known.slots[seat], answers)
     return shape(known.hand, *play) + _BLOCKING * blocking
+
+
+def _interest(known: Knowledge, seat: int) -> float:
+    """How much it is worth to leave that seat with no play. The ends may change before a later seat's turn."""
+    if known.is_partner(seat):
+        return -_SPARING
+    return 1.0 if seat == known.after[known.seat] else _LATER_SEATS
 
 
 def _chance_of_none(slots: list[int], tiles: int) -> float:

@@ -10,21 +10,20 @@ from tilehall_protocol.messages import Event, View
 _LEAVING = ("resign", "timeout")
 
 
-class Choice(NamedTuple):
-    """A seat laid `tile` when `ends` showed, and has laid `since` from that turn on, `tile` included."""
+class Turn(NamedTuple):
+    """A seat laid `tile` while `low` and `high` showed, or drew if `tile` is 0."""
 
-    seat: int
     tile: int
-    ends: tuple[int, int]
-    since: int
+    low: int
+    high: int
 
 
 @dataclass(frozen=True)
 class Knowledge:
     """`slots[seat]` has an entry for each tile that another seat holds, oldest first: the tiles that it can be.
 
-    `choices` are the others' plays since they last drew, `order` is the seats still in play,
-    and `needs` is the points that each team is short of the target, in a game with teams.
+    `turns[seat]` is its plays and draws, latest first. `order` is the seats still in play, and `after[seat]` is the
+    next of them. `needs` is the points that each team is short of the target, in a game with teams.
     """
 
     seat: int
@@ -32,13 +31,11 @@ class Knowledge:
     ends: Ends
     unseen: int
     slots: list[list[int]]
-    choices: list[Choice]
+    turns: list[list[Turn]]
     order: list[int]
+    after: dict[int, int]
     drawing: bool
     needs: list[int] | None
-
-    def after(self, seat: int) -> int:
-        return self.order[(self.order.index(seat) + 1) % len(self.order)]
 
     def is_partner(self, seat: int) -> bool:
         return self.needs is not None and seat % 2 == self.seat % 2
@@ -48,18 +45,20 @@ def read(view: View) -> Knowledge:
     assert view.state and view.seat is not None
     state, events = view.state, _this_hand(view.events)
     hand = hand_of(state["hands"][view.seat])
-    turns = list(_with_ends(events, state["line"]))[::-1]
+    history = list(_with_ends(events, state["line"]))[::-1]
     unseen = EVERY_TILE - hand - sum(map(_laid, events))
     left = {event.seat for event in view.events if event.move in _LEAVING}
     seats = range(len(state["counts"]))
+    order = [seat for seat in seats if seat not in left]
     return Knowledge(
         seat=view.seat,
         hand=hand,
         ends=ends_of(state["line"]),
         unseen=unseen,
-        slots=[[] if seat == view.seat else [s & unseen for s in _slots(view, seat, turns)] for seat in seats],
-        choices=[choice for seat in seats if seat != view.seat for choice in _choices(seat, turns)],
-        order=[seat for seat in seats if seat not in left],
+        slots=[[] if seat == view.seat else [slot & unseen for slot in _slots(view, seat, history)] for seat in seats],
+        turns=[[] if seat == view.seat else _turns(seat, history) for seat in seats],
+        order=order,
+        after=dict(zip(order, order[1:] + order[:1], strict=True)),
         drawing=view.game == "dominoes",
         needs=[state["target"] - score for score in state["scores"]] if "scores" in state else None,
     )
@@ -84,14 +83,14 @@ def _with_ends(events: list[Event], line: list[str]) -> Iterator[tuple[Event, En
         yield event, ends_of(line)
 
 
-def _slots(view: View, seat: int, turns: list[tuple[Event, Ends]]) -> list[int]:
+def _slots(view: View, seat: int, history: list[tuple[Event, Ends]]) -> list[int]:
     """A draw or a pass rules two numbers out of the tiles held then, and says nothing of tiles drawn later."""
     assert view.state
-    own = [event for event, _ in turns if event.seat == seat]
+    own = [event for event, _ in history if event.seat == seat]
     dealt = view.state["counts"][seat] + sum(bool(_laid(event)) - (event.move == "draw") for event in own)
     slots = [EVERY_TILE] * dealt
     just_drew = False
-    for event, ends in turns:
+    for event, ends in history:
         if event.move in _LEAVING:
             # A seat may leave holding a drawn tile that fits.
             just_drew &= event.seat != seat
@@ -113,15 +112,9 @@ def _slots(view: View, seat: int, turns: list[tuple[Event, Ends]]) -> list[int]:
     return slots
 
 
-def _choices(seat: int, turns: list[tuple[Event, Ends]]) -> list[Choice]:
-    choices: list[Choice] = []
-    since = 0
-    for event, ends in reversed(turns):
-        if event.seat != seat:
-            continue
-        if event.move == "draw":
-            break
-        if (tile := _laid(event)) and ends:
-            since |= tile
-            choices.append(Choice(seat, tile, ends, since))
-    return choices
+def _turns(seat: int, history: list[tuple[Event, Ends]]) -> list[Turn]:
+    return [
+        Turn(_laid(event), min(ends), max(ends))
+        for event, ends in reversed(history)
+        if ends and event.seat == seat and event.move.startswith(("play", "draw"))
+    ]

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tilehall.bots.dominoes.knowledge import Knowledge
-from tilehall.bots.dominoes.tiles import DOUBLES, HALVES, SUITS, Play, pips, tiles_in
+from tilehall.bots.dominoes.tiles import DOUBLES, HALVES, PIPS, SUITS, Play, pips, tiles_in
 
 _PIP = 0.3
 _DOUBLE = 5.0
@@ -31,11 +31,14 @@ def shape(hand: int, tile: int, low: int, high: int) -> float:
 
 @lru_cache(maxsize=1 << 14)
 def habit(hand: int, left: int, right: int) -> tuple[int, int, int]:
-    """The play with the best shape, as its tile and the two ends that it leaves. Some tile must fit."""
+    """The play with the best shape, as its tile and the two ends that it leaves.
+
+    Some tile must fit. Callers give the lower end first, so that a mirrored line gets the same play.
+    """
     best, most = (0, left, right), -1000.0
     for covered, kept in ((left, right),) if left == right else ((left, right), (right, left)):
         for tile in tiles_in(hand & SUITS[covered]):
-            shown = sum(HALVES[tile]) - covered
+            shown = PIPS[tile] - covered
             if (worth := shape(hand, tile, shown, kept)) > most:
                 best, most = (tile, shown, kept), worth
     return best
@@ -49,17 +52,23 @@ def play_out(known: Knowledge, hands: list[int], boneyard: list[int], play: Play
     after, players = known.after, len(known.order)
     stock, passes = len(boneyard) if known.drawing else 0, 0
     while hands[seat] and passes < players:
-        seat = after(seat)
+        seat = after[seat]
         hand, fits = hands[seat], SUITS[left] | SUITS[right]
-        if not hand & fits:
+        if not (tile := hand & fits):
             if not stock:
                 passes += 1
                 continue
             stock -= 1
             hands[seat] = hand = hand | boneyard[stock]
-            if not hand & fits:
+            if not (tile := hand & fits):
                 continue
-        tile, left, right = habit(hand, left, right)
+        # Most turns have one tile that fits one end, and need no judgement.
+        if tile & (tile - 1) or (tile & SUITS[left] and tile & SUITS[right]):
+            tile, left, right = habit(hand, left, right) if left < right else habit(hand, right, left)
+        elif tile & SUITS[left]:
+            left, right = PIPS[tile] - left, right
+        else:
+            left, right = PIPS[tile] - right, left
         hands[seat] = hand ^ tile
         passes = 0
     return hands
@@ -69,7 +78,8 @@ def payoff(known: Knowledge, hands: list[int]) -> float:
     """What a finished deal is worth to the seat: its share of the win, or in teams the points that changed hands."""
     if known.needs is not None:
         return _points(known.seat % 2, known.needs, hands)
-    if not all(hands):
+    # Block dominoes counts pips alone, so there going out only ties with the double blank.
+    if known.drawing and not all(hands):
         return float(not hands[known.seat])
     totals = [pips(hands[seat]) for seat in known.order]
     return (pips(hands[known.seat]) == min(totals)) / totals.count(min(totals))

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from math import comb
 from random import Random
 
-from tilehall.bots.dominoes.knowledge import Knowledge
+from tilehall.bots.dominoes.knowledge import Knowledge, Turn
 from tilehall.bots.dominoes.playout import habit
-from tilehall.bots.dominoes.tiles import tiles_in
+from tilehall.bots.dominoes.tiles import SUITS, tiles_in
 
 # Above zero, so that an opponent with other habits makes the true hands less likely, but never impossible.
-_SURPRISE = 0.3
+_SURPRISE = 0.15
+# Older turns say little of today's hand, and the work has to be bounded.
+_TURNS_RECALLED = 8
 
 
 def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tuple[list[int], float]]:
@@ -35,13 +37,28 @@ def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tup
             yield hands, weight
 
 
-def plausibility(known: Knowledge, hands: list[int]) -> float:
-    """How well these hands explain the tiles that the others chose to lay."""
+def plausibility(known: Knowledge, hands: list[int], chance: Random) -> float:
+    """How well these hands explain the tiles that the others chose to lay, found by taking back their turns."""
     weight = 1.0
-    for seat, tile, (left, right), since in known.choices:
-        if habit(hands[seat] | since, left, right)[0] != tile:
-            weight *= _SURPRISE
+    for hand, turns in zip(hands, known.turns, strict=True):
+        for place, (tile, low, high) in enumerate(turns[:_TURNS_RECALLED]):
+            fits = hand & (SUITS[low] | SUITS[high])
+            if tile:
+                hand |= tile
+                if fits and habit(hand, low, high)[0] != tile:
+                    weight *= _SURPRISE
+            elif fits & (fits - 1):
+                # The seat would not have drawn, so a later draw was taken back wrongly and the trail ends here.
+                break
+            else:
+                hand ^= fits or _drawn_tile(hand, turns[place + 1 :], chance)
     return weight
+
+
+def _drawn_tile(hand: int, earlier: list[Turn], chance: Random) -> int:
+    """A guess at which tile came last. One that would have spared the seat its previous draw must have."""
+    spared = next((hand & (SUITS[low] | SUITS[high]) for tile, low, high in earlier if not tile), 0)
+    return chance.choice(tiles_in(spared or hand))
 
 
 def _groups(known: Knowledge) -> list[tuple[int, int, int, int]]:

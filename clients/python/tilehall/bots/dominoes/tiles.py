@@ -9,6 +9,7 @@ HALVES = {
 TILE = {f"{high}-{low}": tile for tile, (high, low) in HALVES.items()}
 EVERY_TILE = sum(HALVES)
 DOUBLES = sum(tile for tile, (high, low) in HALVES.items() if high == low)
+PIPS = {tile: high + low for tile, (high, low) in HALVES.items()}
 SUITS = [sum(tile for tile, halves in HALVES.items() if number in halves) for number in range(7)]
 
 # The numbers showing at the left and at the right, or None before the opening.
@@ -36,7 +37,7 @@ def tiles_in(hand: int) -> list[int]:
 
 
 def pips(hand: int) -> int:
-    return sum(sum(HALVES[tile]) for tile in tiles_in(hand))
+    return sum(map(PIPS.__getitem__, tiles_in(hand)))
 
 
 def ends_of(line: list[str]) -> Ends:
