@@ -105,7 +105,7 @@ class Result(Struct, frozen=True):
 
 
 class Rating(Struct, frozen=True):
-    """A player's rating as a rated match began. `change` is null until its result has been counted."""
+    """A player's rating as they queued. Once the result is counted, it is their rating just before, with `change`."""
 
     value: int
     provisional: bool

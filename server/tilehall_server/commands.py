@@ -76,9 +76,9 @@ class Gesture(Command, frozen=True):
 
 
 class Rate(Command, frozen=True):
-    """Says how the result moved each seat's rating."""
+    """Says what each seat's rating was when the result was counted, and how that moved it."""
 
-    changes: list[int]
+    changes: list[Rating]
 
 
 class Play(Command, frozen=True):

@@ -37,12 +37,12 @@ class Skill(msgspec.Struct, frozen=True):
 
 
 # From the skills of a match's people, to their new skills and each seat's change of rating.
-Update = Callable[[Mapping[str, Skill]], tuple[Mapping[str, Skill], list[int]]]
+Update = Callable[[Mapping[str, Skill]], tuple[Mapping[str, Skill], list[Rating]]]
 
 
 class _Changes(msgspec.Struct):
     format: int
-    changes: list[int]
+    changes: list[Rating]
 
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -64,7 +64,7 @@ class Ratings:
         players = [player.decode() for player in await self._client.call("ZREVRANGE", board, start, start + count - 1)]
         return [skill.standing(player) for player, skill in (await self.skills(game, players)).items()]
 
-    async def count(self, result: Ranked, partition: str, stamp: str, update: Update) -> list[int] | None:
+    async def count(self, result: Ranked, partition: str, stamp: str, update: Update) -> list[Rating] | None:
         """Stores the skills that a result leads to, unless it has been counted before.
 
         Returns the changes of the first time that it was counted, or None if the match has expired since.

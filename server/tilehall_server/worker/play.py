@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.games import Position
+from tilehall_protocol.messages import Rating
 from tilehall_protocol.requests import Act
 from tilehall_protocol.signing import is_signed
 from tilehall_server.worker.lifetimes import Lifetimes
@@ -59,11 +60,8 @@ def abandon(match: Match, now: Now) -> Match:
     return match.changed(position, abandoned=True, ended=now.unix, since=now.play)
 
 
-def show_rating_changes(match: Match, changes: list[int]) -> Match:
-    seats = tuple(
-        replace(who, rating=replace(who.rating, change=change)) if who and who.rating else who
-        for who, change in zip(match.seats, changes, strict=True)
-    )
+def show_rating_changes(match: Match, changes: list[Rating]) -> Match:
+    seats = tuple(who and replace(who, rating=change) for who, change in zip(match.seats, changes, strict=True))
     return match if seats == match.seats else match.changed(seats=seats)
 
 

@@ -43,11 +43,12 @@ def test_a_result_is_ranked_once_and_its_changes_are_shown_once(desk):
     desk.send(DEAL)
     desk.send(desk.action("resign", seat=1))
     assert not desk.view().settled
-    desk.send(Rate(MATCH, [70, -70]))
+    changes = [Rating(1540, True, 70), Rating(1500, True, -70)]
+    desk.send(Rate(MATCH, changes))
     shown = desk.stored()
-    desk.send(Rate(MATCH, [70, -70]))
+    desk.send(Rate(MATCH, changes))
     assert desk.stored() == shown
-    assert [who.rating.change for who in desk.view().players] == [70, -70]
+    assert [who.rating for who in desk.view().players] == changes
     assert [effect.ranks for effect in effects(desk, Ranked)] == [[1, 2]]
 
 
