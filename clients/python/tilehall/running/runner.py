@@ -147,7 +147,7 @@ class Runner:
                     self._free(match)
                     return
                 await match.result()
-            self._say(await result_line(match.view, client.http))
+            self._say(result_line(match.view))
             self.results[outcome_of(match.view)] += 1
         except Refusal as refusal:
             if refusal.code == Code.BAD_TOKEN:

@@ -1,15 +1,7 @@
 """A match, in the words of a bot's log."""
 
-import asyncio
-from contextlib import suppress
-
-from tilehall.errors import Unreachable
-from tilehall.routes import Http
-from tilehall_protocol.errors import Refusal
 from tilehall_protocol.games import GAMES
 from tilehall_protocol.messages import View
-
-_RATING_SECONDS = 5.0
 
 
 def others_at(view: View) -> str:
@@ -28,16 +20,11 @@ def outcome_of(view: View) -> str:
     return "won" if len(winners) == 1 else "tied"
 
 
-async def result_line(view: View, http: Http) -> str:
+def result_line(view: View) -> str:
     assert view.result and view.seat is not None
     ranks, player = view.result.ranks, view.players[view.seat]
     line = f"{outcome_of(view).capitalize()} {view.game} match {view.match}"
     line += f" (rank {ranks[view.seat]} of {len(ranks)}, {view.result.reason})." if ranks else "."
     if not player or not player.rating or player.rating.change is None:
         return line
-    # The view's rating dates from the ticket, and other matches may have moved it since.
-    with suppress(Refusal, Unreachable, TimeoutError, KeyError):
-        async with asyncio.timeout(_RATING_SECONDS):
-            standing = (await http.player(player.player)).ratings[view.game]
-        return f"{line} Rating {standing.rating} ({player.rating.change:+})."
-    return f"{line} Rating change {player.rating.change:+}."
+    return f"{line} Rating {player.rating.value + player.rating.change} ({player.rating.change:+})."
