@@ -81,7 +81,7 @@ def test_a_leaderboard_marks_bots_tells_namesakes_apart_and_keeps_the_provisiona
     expect(page).to_have_title(f"{HOSTILE_NAME} · Tilehall")
     expect(page.locator("main img")).to_have_count(0)
     expect(page.get_by_role("link", name="Won 10 of 10")).to_be_visible()
-    page.get_by_role("link", name="Dominoes").click()
+    page.get_by_role("link", name="Block dominoes").click()
     expect(panel(page, "Ranked")).to_contain_text("Nobody is ranked yet")
 
 

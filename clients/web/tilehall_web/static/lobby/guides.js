@@ -96,7 +96,7 @@ const GUIDES = {
         [figure("Your hand", hand("1-0", "2-2", "3-2", "4-3", "5-1", "6-0", "6-4"))],
       ],
       matching(),
-      ["Nobody draws. If nothing fits, you pass, which tells your opponent two numbers that you lack."],
+      ["Nobody draws. If nothing fits, you pass, which tells your opponent which numbers you lack."],
       [
         "The first to lay their last tile wins. If neither can play, the fewer pips in hand win.",
         [figure("6 pips win", hand("1-0", "3-2")), figure("10 pips lose", hand("6-4"))],

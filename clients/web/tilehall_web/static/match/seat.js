@@ -120,9 +120,10 @@ export class Seat {
   }
 }
 
-/** @type {(seat: number, you: number | null) => string} */
+/** @type {(seat: number, you: number | null) => string | null} */
 function roleOf(seat, you) {
-  if (you === null || seat === you) return teamName(teamOf(seat), you);
+  if (you === null) return teamName(teamOf(seat), you);
+  if (seat === you) return null;
   return teamOf(seat) === teamOf(you) ? "Partner" : "Opponent";
 }
 
