@@ -28,10 +28,18 @@ function entry(view, event, you) {
   if (isScore(event)) {
     /** @type {(hand: string[], seat: number) => HTMLElement | null} */
     const held = (hand, seat) =>
-      hand.length ? h("small", { class: "quiet" }, `${nameOf(view, seat, you)} held ${hand.join(", ")}`) : null;
+      hand.length
+        ? h("small", { class: "quiet" }, `${nameOf(view, seat, you)} held ${unbroken(hand.join(", "))}`)
+        : null;
     const { number, hands } = finishedHand(view, event);
     return h("li", { class: "scored" }, h("b", {}, `Hand ${number}: `), sentence(view, event, you), hands.map(held));
   }
   const name = h("b", {}, nameOf(view, event.seat, you));
   return h("li", { class: event.hit ? "hit" : null, value: event.seq }, name, " ", h("span", {}, deed(view, event)));
 }
+
+/**
+ * Keeps a line from breaking inside a tile such as 6-4.
+ * @param {string} tiles
+ */
+const unbroken = (tiles) => tiles.replaceAll("-", "-\u2060");

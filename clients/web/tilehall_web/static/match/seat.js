@@ -86,7 +86,7 @@ export class Seat {
     const change = player.rating?.change ?? null;
     const away = live && !player.connected && !player.left && !view.result;
     redraw(this.#last, [last, rank, change, away], () => [
-      teams && h("span", { class: "team" }, roleOf(seat, this.#you)),
+      teams && !own && h("span", { class: "team" }, roleOf(seat, this.#you)),
       rank && h("b", { class: "rank" }, teams ? outcomeOf(view, rank) : ordinal(rank)),
       change !== null && h("span", { class: "change" }, `${(player.rating?.value ?? 0) + change} (${signed(change)})`),
       away && h("span", { class: "aside" }, "away"),
@@ -120,10 +120,9 @@ export class Seat {
   }
 }
 
-/** @type {(seat: number, you: number | null) => string | null} */
+/** @type {(seat: number, you: number | null) => string} */
 function roleOf(seat, you) {
   if (you === null) return teamName(teamOf(seat), you);
-  if (seat === you) return null;
   return teamOf(seat) === teamOf(you) ? "Partner" : "Opponent";
 }
 
