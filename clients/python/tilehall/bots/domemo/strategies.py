@@ -10,8 +10,10 @@ from tilehall.bots.domemo.sight import Guess, Sight, Tiles, sight_of
 from tilehall_protocol.games.domemo import NUMBERS
 from tilehall_protocol.messages import View
 
+# The share of its guesses on which the bluffer lies.
 BLUFFS = 0.3
-NEARLY = {False: 0.85, True: 0.9}
+# A guess worth this share of the best one is good enough to choose for what it hides.
+NEARLY = 0.85
 
 
 def easy(view: View, chance: Random) -> str:
@@ -58,7 +60,7 @@ def hard(view: View, chance: Random) -> str:
     hands = weighed_hands(sight)
     worth = _worth(sight, hands)
     ranked = sorted(worth, key=worth.__getitem__, reverse=True)
-    near = [guess for guess in ranked[:4] if worth[guess] >= worth[ranked[0]] * NEARLY[sight.exact]]
+    near = [guess for guess in ranked[:4] if worth[guess] >= worth[ranked[0]] * NEARLY]
     rival = max((other for other in sight.others if other.playing), key=lambda other: sum(other.found))
     return sight.spell(least_telling(sight, rival, next(iter(hands)), near))
 
