@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tilehall.bots.dominoes.knowledge import Knowledge
-from tilehall.bots.dominoes.tiles import DOUBLES, HALVES, PIPS, SUITS, Play, pips, tiles_in
+from tilehall.bots.dominoes.tiles import DOUBLES, HALVES, PIPS, SUITS, Hands, Play, pips, tiles_in
 
 _PIP = 0.3
 _DOUBLE = 5.0
@@ -44,9 +44,9 @@ def habit(hand: int, left: int, right: int) -> tuple[int, int, int]:
     return best
 
 
-def play_out(known: Knowledge, hands: list[int], boneyard: list[int], play: Play) -> list[int]:
+def play_out(known: Knowledge, dealt: Hands, boneyard: list[int], play: Play) -> list[int]:
     """The hands that remain at the end, if the seat makes `play`. Tiles are drawn from the end of `boneyard`."""
-    hands = hands.copy()
+    hands = list(dealt)
     seat, (tile, left, right) = known.seat, play
     hands[seat] ^= tile
     after, players = known.after, len(known.order)

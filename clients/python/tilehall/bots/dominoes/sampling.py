@@ -7,7 +7,7 @@ from random import Random
 
 from tilehall.bots.dominoes.knowledge import Knowledge, Turn
 from tilehall.bots.dominoes.playout import habit
-from tilehall.bots.dominoes.tiles import SUITS, tiles_in
+from tilehall.bots.dominoes.tiles import SUITS, Hands, tiles_in
 
 # Above zero, so that an opponent with other habits makes the true hands less likely, but never impossible.
 _SURPRISE = 0.15
@@ -15,7 +15,7 @@ _SURPRISE = 0.15
 _TURNS_RECALLED = 8
 
 
-def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tuple[list[int], float]]:
+def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tuple[Hands, float]]:
     """Every seat's hand, with a weight that undoes the bias of dealing in order. A try at a dead end yields nothing."""
     groups = _groups(known)
     for _ in range(tries):
@@ -34,10 +34,11 @@ def possible_hands(known: Knowledge, chance: Random, tries: int) -> Iterator[tup
             hands[seat] |= forced
             undealt ^= forced
         else:
-            yield hands, weight
+            # The collector stops tracking a tuple of integers. Hundreds of lists would bring on its long pauses.
+            yield tuple(hands), weight
 
 
-def plausibility(known: Knowledge, hands: list[int], chance: Random) -> float:
+def plausibility(known: Knowledge, hands: Hands, chance: Random) -> float:
     """How well these hands explain the tiles that the others chose to lay, found by taking back their turns."""
     weight = 1.0
     for hand, turns in zip(hands, known.turns, strict=True):

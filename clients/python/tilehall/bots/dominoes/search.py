@@ -7,7 +7,7 @@ from tilehall.bots.dominoes.heuristic import merit
 from tilehall.bots.dominoes.knowledge import Knowledge, read
 from tilehall.bots.dominoes.playout import payoff, play_out
 from tilehall.bots.dominoes.sampling import plausibility, possible_hands
-from tilehall.bots.dominoes.tiles import distinct_plays, ends_of, tiles_in
+from tilehall.bots.dominoes.tiles import Hands, distinct_plays, ends_of, tiles_in
 from tilehall_protocol.messages import View
 
 # Work is counted in tiles handled, and never by the clock, so that a seed always gives the same move.
@@ -51,7 +51,7 @@ def _cost_of_a_playout(known: Knowledge) -> int:
     return sum(count + count * count // 6 for count in (*held, known.hand.bit_count())) + boneyard // 2
 
 
-def _deals(known: Knowledge, chance: Random) -> Iterator[tuple[list[int], list[int]]]:
+def _deals(known: Knowledge, chance: Random) -> Iterator[tuple[Hands, list[int]]]:
     """Hands and boneyards without end, each as often as it is likely. With none, medium's opinion decides."""
     tries = _SAMPLING // (_COST_OF_A_TRY + sum(map(len, known.slots)))
     found = list(possible_hands(known, chance, tries))

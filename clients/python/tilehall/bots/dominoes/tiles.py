@@ -14,6 +14,7 @@ SUITS = [sum(tile for tile, halves in HALVES.items() if number in halves) for nu
 
 # The numbers showing at the left and at the right, or None before the opening.
 Ends = tuple[int, int] | None
+Hands = tuple[int, ...]
 
 
 class Play(NamedTuple):
