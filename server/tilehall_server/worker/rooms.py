@@ -17,7 +17,7 @@ from tilehall_server.worker.rematches import withdraw
 
 def open_room(command: Open, now: Now) -> Match:
     options = command.options
-    target = find_target(find_game(options.game, options.players), options.target)
+    game = find_game(options.game, options.players)
     if options.bots >= options.players:
         raise Refusal(
             Code.BAD_MESSAGE, f"A table of {options.players} has room for {options.players - 1} bots beside you."
@@ -36,10 +36,13 @@ def open_room(command: Open, now: Now) -> Match:
         open_hands=options.open_hands,
         listed=options.listed,
         clock=options.clock,
-        target=target,
+        target=find_target(game, options.target),
     )
-    free = [None] * (options.players - options.bots - 1)
-    return _admit(room, [Entrant(command.host), *free, *[Entrant(level=options.level)] * options.bots], now)
+    opponents = [seat for seat in range(options.players) if game.side(seat) != game.side(0)]
+    # Friends who ask for a team's worth of bots mean to play together.
+    house = opponents if len(opponents) == options.bots else range(options.players - options.bots, options.players)
+    others = [Entrant(level=options.level) if seat in house else None for seat in range(1, options.players)]
+    return _admit(room, [Entrant(command.host), *others], now)
 
 
 def deal(command: Deal, now: Now) -> Match:

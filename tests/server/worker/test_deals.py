@@ -126,3 +126,8 @@ def test_a_new_hand_starts_a_new_turn_even_for_the_seat_that_ended_the_last(desk
         desk.wait(6)
         assert desk.send(desk.action()) is None
     assert desk.stored().position.result.reason in ("target", "move_limit")
+
+
+def test_two_friends_against_two_bots_are_partners(desk):
+    desk.start("dominoes-partners", players=4, bots=2)
+    assert [who.bot for who in desk.view().players] == [False, True, False, True]
