@@ -11,7 +11,7 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.client import PubSub
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, RedisError
+from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from tilehall_protocol.errors import Code, Refusal
 
@@ -29,6 +29,14 @@ class StoreDown(Refusal):
     def __init__(self, cause: object) -> None:
         super().__init__(Code.UNAVAILABLE, "The server cannot reach its store just now. Try again in a moment.")
         self.cause = str(cause) or type(cause).__name__
+
+
+class StoreFull(StoreDown):
+    """Redis is out of memory, and wrote nothing."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(cause)
+        self.message = "The server's store is out of memory. Nothing is lost, and play goes on once there is room."
 
 
 class UnusableStore(Exception):
@@ -67,6 +75,8 @@ class Client:
     async def call(self, *words: Argument) -> Any:
         try:
             return await self._redis.execute_command(*words)  # type: ignore[no-untyped-call]
+        except OutOfMemoryError as error:
+            raise StoreFull(error) from error
         except FAILURES as error:
             raise StoreDown(error) from error
 
@@ -79,6 +89,13 @@ class Client:
             if not isinstance(down.__cause__, NoScriptError):
                 raise
         return await self.call("EVAL", source, len(keys), *keys, *arguments)
+
+    async def info(self, section: str) -> list[dict[str, Any]]:
+        """A section of INFO from each master that will give it. Some hosted services, and fakeredis, will not."""
+        try:
+            return [await self._redis.info(section)]
+        except FAILURES:
+            return []
 
     def pubsub(self) -> PubSub:
         return self._redis.pubsub()
