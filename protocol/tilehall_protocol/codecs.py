@@ -51,7 +51,7 @@ class Codec:
         try:
             return msgspec.convert(fields, REQUESTS[kind])
         except msgspec.ValidationError as error:
-            raise BadFrame(f"This `{kind}` is not valid. {error}.", request_id, kind) from None
+            raise BadFrame(f"This `{kind}` is not valid. {_shortened(str(error))}.", request_id, kind) from None
 
     def decode_message(self, frame: Frame) -> AnyMessage | None:
         """What the server sent, or None for a type that a later version added."""
@@ -81,6 +81,11 @@ class Codec:
 
 
 _TOO_DEEP = f"The message is nested more than {MAX_DEPTH} levels deep."
+
+
+def _shortened(fault: str) -> str:
+    """msgspec repeats a wrong value in full, and ends with the name of its field."""
+    return fault if len(fault) <= 160 else f"{fault[:80]}…{fault[-40:]}"
 
 
 def _deeper_than(levels: int, value: dict[Any, Any] | list[Any]) -> bool:
