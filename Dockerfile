@@ -1,0 +1,16 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY protocol protocol
+COPY server server
+COPY clients clients
+RUN python -m venv --without-pip /opt/tilehall \
+ && python -m pip --python /opt/tilehall/bin/python install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/tilehall /opt/tilehall
+ENV PATH=/opt/tilehall/bin:$PATH
+USER 10001:10001
+EXPOSE 8000
+# The image has no Redis, so without TILEHALL_REDIS this keeps its data in memory.
+CMD ["tilehall", "serve", "--host", "0.0.0.0"]
