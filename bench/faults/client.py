@@ -1,0 +1,111 @@
+"""A client that logs every message. It does what the protocol asks after a failure, and no more.
+
+It never polls, so a view that the hall fails to send leaves a match stuck, for the checker to find.
+"""
+
+import asyncio
+import itertools
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+from websockets.typing import Subprotocol
+
+from bench.faults.evidence import Log, Message
+
+RETRY_SECONDS = 0.25
+_numbers = itertools.count(1)
+
+
+class Client:
+    """A player, or with no `name` a spectator. It goes to another gateway whenever its socket closes."""
+
+    def __init__(
+        self, name: str | None, port: Callable[[], int], log: Log, on_message: Callable[[Message], None], binary: bool
+    ) -> None:
+        self.player: str | None = None
+        self.greeted = asyncio.Event()
+        self.connection = 0
+        self._hello: Message | None = None if name is None else {"name": name}
+        self._port = port
+        self._log = log
+        self._on_message = on_message
+        self._binary = binary
+        self._socket: ClientConnection | None = None
+        self._replies: dict[int, asyncio.Future[Message | None]] = {}
+
+    async def run(self) -> None:
+        """Besides the hall's messages, `on_message` gets `connected` after each sign-in, and `closed`."""
+        codec = Subprotocol("tilehall.v1.msgpack" if self._binary else "tilehall.v1.json")
+        while True:
+            with suppress(OSError, WebSocketException):
+                url = f"ws://127.0.0.1:{self._port()}/v1/ws"
+                socket = await connect(url, subprotocols=[codec], proxy=None, compression=None, ping_interval=None)
+                await self._converse(socket)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def drop(self) -> None:
+        if self._socket is not None:
+            self._socket.transport.abort()
+
+    async def insist(self, kind: str, **fields: object) -> Message:
+        """Sends the identical request until its outcome is known."""
+        while True:
+            await self.greeted.wait()
+            reply = await self._request(kind, fields)
+            if reply is not None and reply.get("code") not in ("unavailable", "no_bots"):
+                return reply
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        self._socket, self.connection = socket, next(_numbers)
+        greeting = asyncio.create_task(self._greet())
+        try:
+            async for frame in socket:
+                self._receive(msgspec.json.decode(frame) if isinstance(frame, str) else msgspec.msgpack.decode(frame))
+        finally:
+            greeting.cancel()
+            self.greeted.clear()
+            self.drop()
+            self._socket = None
+            self._log.add(self.connection, self.player, "closed", {"code": socket.close_code})
+            replies, self._replies = self._replies, {}
+            for reply in replies.values():
+                if not reply.done():
+                    reply.set_result(None)
+            self._on_message({"type": "closed"})
+
+    async def _greet(self) -> None:
+        welcome: Message | None = {"matches": []}
+        while self._hello is not None:
+            welcome = await self._request("hello", self._hello)
+            if welcome is not None and welcome["type"] == "welcome":
+                break
+            await asyncio.sleep(RETRY_SECONDS)
+        assert welcome is not None
+        self.greeted.set()
+        self._on_message({"type": "connected", "matches": welcome["matches"]})
+
+    async def _request(self, kind: str, fields: Message) -> Message | None:
+        """The reply, or None if the socket closed first."""
+        if self._socket is None:
+            return None
+        number = next(_numbers)
+        message = {"type": kind, "id": number, **fields}
+        reply: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
+        self._replies[number] = reply
+        self._log.add(self.connection, self.player, "sent", message)
+        with suppress(OSError, WebSocketException):
+            encode = msgspec.msgpack.encode if self._binary else msgspec.json.encode
+            await self._socket.send(encode(message), text=not self._binary)
+        return await reply
+
+    def _receive(self, message: Message) -> None:
+        if message["type"] == "welcome":
+            self.player, self._hello = message["player"], {"token": message["token"]}
+        self._log.add(self.connection, self.player, "got", message)
+        if (reply := self._replies.pop(message.get("re", 0), None)) and not reply.done():
+            reply.set_result(message)
+        self._on_message(message)

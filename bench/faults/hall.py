@@ -1,0 +1,101 @@
+"""A whole installation as processes: Redis, and gateways, workers and house bots that each reach it by a relay."""
+
+import asyncio
+import random
+import shutil
+import sys
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bench.faults.relay import Relay, Streams
+from bench.faults.service import Broken, Service
+from tilehall_server.local_redis import find_redis
+
+
+class Hall:
+    """`env` is added to the environment of Tilehall's processes."""
+
+    def __init__(self, folder: Path, env: Mapping[str, str] | None = None) -> None:
+        self.gateways: list[Service] = []
+        self.workers: list[Service] = []
+        self.bots: list[Service] = []
+        self.relays: dict[Service, Relay] = {}
+        self._folder = folder
+        self._env = {"TILEHALL_RATE_LIMITS": "off", "TILEHALL_PACE": "0", **(env or {})}
+        self._proxy = Relay(self._dial_gateway)
+        program = find_redis()
+        if program is None:
+            raise Broken("The harness needs redis-server or valkey-server on the PATH.")
+        self._data = folder / "redis"
+        self._data.mkdir()
+        # With `always`, Redis answers only what it has written, so a lost move is Tilehall's fault.
+        settings = "--port 0 --unixsocket socket --appendonly yes --appendfsync always --auto-aof-rewrite-min-size 8mb"
+        command = [program, "--dir", str(self._data), "--save", "", *settings.split()]
+        self.redis = Service(folder / "redis.log", command, "(?i)ready to accept connections")
+
+    @property
+    def services(self) -> list[Service]:
+        return [self.redis, *self.relays]
+
+    @asynccontextmanager
+    async def running(self, gateways: int, workers: int, bots: int) -> AsyncIterator[None]:
+        await self._proxy.open()
+        try:
+            await self.redis.start()
+            for _ in range(gateways):
+                await self._add(self.gateways, r"serving at http://\S+:(\d+)\s", "gateway", "--port", "0")
+            for _ in range(workers):
+                await self._add(self.workers, "is running", "worker")
+            for _ in range(bots):
+                await self._add(self.bots, "are running", "bots", "--server", f"http://127.0.0.1:{self._proxy.port}")
+            async with asyncio.TaskGroup() as starts:
+                for service in self.relays:
+                    starts.create_task(service.start())
+            yield
+        finally:
+            for service in reversed(self.services):
+                service.close()
+            for relay in (self._proxy, *self.relays.values()):
+                relay.close()
+            shutil.rmtree(self._data, ignore_errors=True)
+
+    def any_port(self) -> int:
+        """The port of a gateway that is up, as a proxy would choose one. Raises `OSError` if none is."""
+        if ports := [int(gateway.greeting[1]) for gateway in self.gateways if gateway.greeting]:
+            return random.choice(ports)
+        raise ConnectionRefusedError("No gateway is up.")
+
+    async def flush_scripts(self) -> None:
+        reader, writer = await self._dial_redis()
+        writer.write(b"SCRIPT FLUSH\r\n")
+        reply = await reader.readline()
+        writer.close()
+        if reply != b"+OK\r\n":
+            raise Broken(f"Redis answered SCRIPT FLUSH with {reply!r}.")
+
+    def note_deaths(self) -> None:
+        for service in self.services:
+            service.note_if_dead()
+
+    def complaints(self) -> list[str]:
+        """The processes that died unasked or logged an exception."""
+        found = []
+        for service in self.services:
+            found += service.complaints
+            if count := service.log.read_text(errors="replace").count("Traceback (most recent call last)"):
+                found.append(f"{service.log.name} has {count} tracebacks.")
+        return found
+
+    async def _add(self, peers: list[Service], ready: str, kind: str, *flags: str) -> None:
+        relay = Relay(self._dial_redis)
+        await relay.open()
+        command = [sys.executable, "-m", "tilehall", kind, *flags, "--redis", f"redis://127.0.0.1:{relay.port}"]
+        peers.append(Service(self._folder / f"{kind}-{len(peers)}.log", command, ready, self._env))
+        self.relays[peers[-1]] = relay
+
+    async def _dial_redis(self) -> Streams:
+        return await asyncio.open_unix_connection(self._data / "socket", limit=1 << 20)
+
+    async def _dial_gateway(self) -> Streams:
+        return await asyncio.open_connection("127.0.0.1", self.any_port())

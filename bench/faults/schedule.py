@@ -1,0 +1,135 @@
+"""The kinds of fault, and the order that a seed puts them in."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from signal import SIGCONT, SIGKILL, SIGSTOP, SIGTERM
+from typing import NamedTuple
+
+from bench.faults.crowd import Crowd
+from bench.faults.hall import Hall
+from bench.faults.service import Service
+from tilehall_server.store.partitions import LEASE_MS
+
+# Only a commit names a partition's outbox together with a stored match.
+COMMIT = (b"EVAL", b":outbox", b":item:")
+
+
+class Blow(NamedTuple):
+    """What one fault works on. Each has its own `chance`, so that overlaps do not change its choices."""
+
+    hall: Hall
+    crowd: Crowd
+    chance: random.Random
+
+    @asynccontextmanager
+    async def one_of(self, services: Sequence[Service]) -> AsyncIterator[Service]:
+        order = self.chance.sample(services, len(services))
+        service = min(order, key=lambda each: each.busy.locked())
+        async with service.busy:
+            yield service
+
+
+async def _kill(blow: Blow, services: Sequence[Service]) -> str:
+    async with blow.one_of(services) as service:
+        await service.restart(SIGKILL)
+    return service.name
+
+
+async def _freeze_worker(blow: Blow) -> str:
+    """The worst case for fencing: the worker stops with a commit on its way, which lands after others have moved on."""
+    hall = blow.hall
+    async with blow.one_of(hall.workers) as worker:
+        relay = hall.relays[worker]
+        relay.hold(*COMMIT)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(relay.caught.wait(), 3)
+            await asyncio.sleep(0.2)  # for its other partitions' commits
+        worker.signal(SIGSTOP)
+        await asyncio.sleep(LEASE_MS / 1000 + blow.chance.uniform(1.5, 3))
+        relay.release()
+        worker.signal(SIGCONT)
+        await asyncio.sleep(0.1)
+        # The new holders' caches would paper over a stale write. This makes them read Redis again.
+        for other in hall.workers:
+            if other is not worker and not other.busy.locked():
+                hall.relays[other].cut()
+    return f"{worker.name}, {'with a' if relay.caught.is_set() else 'with no'} commit held back"
+
+
+async def _cut_redis(blow: Blow) -> str:
+    """Replies are lost first, so some writes take effect without their senders knowing."""
+    async with blow.one_of(list(blow.hall.relays)) as service:
+        relay = blow.hall.relays[service]
+        relay.losing_replies = True
+        await asyncio.sleep(blow.chance.choice([0.05, 0.3, 1, 4]))
+        relay.cut()
+    return service.name
+
+
+async def _delay_redis(blow: Blow) -> str:
+    async with blow.one_of(list(blow.hall.relays)) as service:
+        relay = blow.hall.relays[service]
+        relay.delay = delay = blow.chance.choice([0.02, 0.1, 0.5, 2])
+        await asyncio.sleep(blow.chance.uniform(1, 3))
+        relay.delay = 0
+    return f"{service.name}, by {delay} s"
+
+
+async def _flush_scripts(blow: Blow) -> str:
+    async with blow.one_of([blow.hall.redis]) as redis:
+        await blow.hall.flush_scripts()
+    return redis.name
+
+
+async def _drop_clients(blow: Blow) -> str:
+    guests = blow.crowd.guests
+    dropped = blow.chance.sample(guests, blow.chance.randint(1, len(guests) // 2))
+    for guest in dropped:
+        guest.client.drop()
+    return f"{len(dropped)} sockets"
+
+
+async def _rolling_restart(blow: Blow) -> str:
+    for service in blow.chance.sample(blow.hall.services, len(blow.hall.services)):
+        async with service.busy:
+            await service.restart(SIGTERM)
+    return "every process"
+
+
+class Kind(NamedTuple):
+    """`strike` returns once all is mended, and says what it hit."""
+
+    strike: Callable[[Blow], Awaitable[str]]
+    weight: int
+
+
+KINDS = {
+    "kill-gateway": Kind(lambda blow: _kill(blow, blow.hall.gateways), 4),
+    "kill-worker": Kind(lambda blow: _kill(blow, blow.hall.workers), 4),
+    "kill-bots": Kind(lambda blow: _kill(blow, blow.hall.bots), 2),
+    "kill-redis": Kind(lambda blow: _kill(blow, [blow.hall.redis]), 2),
+    "freeze-worker": Kind(_freeze_worker, 4),
+    "cut-redis": Kind(_cut_redis, 6),
+    "delay-redis": Kind(_delay_redis, 5),
+    "flush-scripts": Kind(_flush_scripts, 4),
+    "drop-clients": Kind(_drop_clients, 6),
+    "rolling-restart": Kind(_rolling_restart, 1),
+}
+
+
+class Fault(NamedTuple):
+    """It comes `after` seconds after the one before, mended or not."""
+
+    kind: str
+    after: float
+    seed: int
+
+
+def schedule(seed: int, count: int, gap: float, kinds: Sequence[str]) -> list[Fault]:
+    """Every kind once, and then kinds by their weights."""
+    chance = random.Random(seed)
+    order = chance.sample(kinds, len(kinds))
+    order += chance.choices(kinds, [KINDS[kind].weight for kind in kinds], k=count)
+    return [Fault(kind, chance.uniform(0, 2 * gap), chance.getrandbits(32)) for kind in order[:count]]
