@@ -10,8 +10,10 @@ from typing import Protocol
 import msgspec
 
 from tilehall_server.notices import AnyNotice
-from tilehall_server.store.client import FAILURES, Client, StoreDown
+from tilehall_server.store.address import cause_of
+from tilehall_server.store.client import Client, StoreDown
 from tilehall_server.store.keys import HallKeys, PartitionKeys
+from tilehall_server.store.nodes import FAILURES, Node
 from tilehall_server.tasks import Tasks
 
 logger = logging.getLogger(__name__)
@@ -32,7 +34,7 @@ class Listener(Protocol):
     def heard(self, source: str, notices: Sequence[AnyNotice]) -> None: ...
 
     def deafened(self) -> None:
-        """Nothing will arrive from any source until it is tuned again."""
+        """Nothing will arrive from these sources until they are tuned again."""
 
 
 class Channels:
@@ -49,7 +51,7 @@ class Channels:
         await self._client.call("SPUBLISH", self._hall.worker_news, b"wake")
 
     async def listen_as_worker(self, wake: Callable[[], None]) -> None:
-        await self._listen([self._hall.worker_news], lambda _: wake(), lambda _, __: wake(), lambda: None)
+        await self._listen([self._hall.worker_news], lambda _: wake(), lambda _, __: wake(), lambda _: None)
 
     async def listen_as_gateway(self, gateway: str, listener: Listener) -> None:
         sources = {keys.channel(gateway): name for name, keys in self._partitions.items()}
@@ -58,31 +60,47 @@ class Channels:
         def heard(channel: str, payload: bytes) -> None:
             listener.heard(sources[channel], _decode(payload))
 
-        await self._listen(list(sources), lambda channel: listener.tuned(sources[channel]), heard, listener.deafened)
+        def deafened(channels: list[str]) -> None:
+            listener.deafened()
+
+        await self._listen(list(sources), lambda channel: listener.tuned(sources[channel]), heard, deafened)
 
     async def _listen(
         self,
         channels: list[str],
         tuned: Callable[[str], None],
         heard: Callable[[str, bytes], None],
-        deafened: Callable[[], None],
+        deafened: Callable[[list[str]], None],
     ) -> None:
         """Runs until cancelled, subscribing afresh after any failure."""
-        while True:
-            try:
-                await self._listen_once(channels, tuned, heard)
-            except FAILURES as error:
-                logger.debug("Lost the subscription to Redis: %s", error)
-            except Exception:
-                logger.exception("Could not handle a message from Redis.")
-            deafened()
-            await asyncio.sleep(RETRY_SECONDS)
+        nodes = self._client.nodes
+
+        async def keep_listening(group: list[str]) -> None:
+            while True:
+                node = nodes.owner(group[0])
+                try:
+                    await self._listen_once(node, group, tuned, heard)
+                except FAILURES as error:
+                    logger.debug("Lost a subscription to Redis at %s: %s", node.name, cause_of(error))
+                    nodes.failed(node, error)
+                except Exception:
+                    logger.exception("Could not handle a message from Redis.")
+                deafened(group)
+                await asyncio.sleep(RETRY_SECONDS)
+
+        # In a cluster each channel has a connection of its own, since each moves and fails apart from the rest.
+        groups = [[channel] for channel in channels] if nodes.clustered else [channels]
+        tasks = Tasks()
+        try:
+            await asyncio.wait([tasks.start(keep_listening(group)) for group in groups])
+        finally:
+            await tasks.stop()
 
     async def _listen_once(
-        self, channels: list[str], tuned: Callable[[str], None], heard: Callable[[str, bytes], None]
+        self, node: Node, channels: list[str], tuned: Callable[[str], None], heard: Callable[[str, bytes], None]
     ) -> None:
         last_heard = dict.fromkeys(channels, time.monotonic())
-        pubsub, tasks = self._client.pubsub(), Tasks()
+        pubsub, tasks = node.redis.pubsub(), Tasks()
         try:
             async with asyncio.timeout(SILENCE_SECONDS) as silence:
                 await pubsub.ssubscribe(*channels)
@@ -96,7 +114,8 @@ class Channels:
                     # redis-py reconnects without a word, so each confirmation may follow a loss.
                     if message["type"] == "ssubscribe":
                         tuned(channel)
-                    elif message["type"] == "sunsubscribe":
+                    elif message["type"] == "sunsubscribe" or self._client.nodes.owner(channel) is not node:
+                        # A master that has become a replica may go on passing messages, but by a longer way.
                         raise ConnectionError("The channel moved to another node.")
                     elif message["data"]:
                         heard(channel, message["data"])

@@ -1,26 +1,24 @@
 """The one path to Redis: every command and script goes through `Client`."""
 
-import logging
+import asyncio
+import time
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
-from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.client import PubSub
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
+from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryError, TryAgainError
 
 from tilehall_protocol.errors import Code, Refusal
+from tilehall_server.store.address import UnusableStore, cause_of, settings_of, without_secrets
+from tilehall_server.store.nodes import FAILURES, TIMEOUT, Node, Nodes
 
-logger = logging.getLogger(__name__)
+__all__ = ["Argument", "Client", "StoreDown", "StoreFull", "UnusableStore", "without_secrets"]
 
 Argument = bytes | str | int | float
 
-TIMEOUT = 3.0
-FAILURES = (RedisError, OSError, TimeoutError)
+MOVING_SLOT_SECONDS = 0.02
 
 
 class StoreDown(Refusal):
@@ -28,7 +26,7 @@ class StoreDown(Refusal):
 
     def __init__(self, cause: object) -> None:
         super().__init__(Code.UNAVAILABLE, "The server cannot reach its store just now. Try again in a moment.")
-        self.cause = str(cause) or type(cause).__name__
+        self.cause = cause_of(cause)
 
 
 class StoreFull(StoreDown):
@@ -39,46 +37,54 @@ class StoreFull(StoreDown):
         self.message = "The server's store is out of memory. Nothing is lost, and play goes on once there is room."
 
 
-class UnusableStore(Exception):
-    """Why Tilehall cannot start on this Redis, in a sentence for its host."""
-
-
 class Client:
-    def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
 
     @classmethod
     def at(cls, url: str) -> "Client":
-        try:
-            # No retries: a repeat that the caller does not know of could reorder its writes.
-            pool = BlockingConnectionPool.from_url(
-                url,
-                protocol=2,
-                retry=Retry(NoBackoff(), 0),
-                socket_timeout=TIMEOUT,
-                socket_connect_timeout=TIMEOUT,
-                max_connections=512,
-                timeout=TIMEOUT,
-            )
-        except ValueError:
-            raise UnusableStore(
-                "The Redis address is not valid. Write it like redis://host:6379, rediss://host or unix:///path."
-            ) from None
-        return cls(Redis.from_pool(pool))
+        """Call `connect` before anything else."""
+        return cls(Nodes(Node(settings_of(url))))
 
     @classmethod
     def in_memory(cls) -> "Client":
         from fakeredis import FakeAsyncRedis, FakeServer  # slow to import, and most runs never need it
 
-        return cls(FakeAsyncRedis(server=FakeServer(), protocol=2, max_connections=10_000))
+        return cls(Nodes(Node({}, FakeAsyncRedis(server=FakeServer(), protocol=2, max_connections=10_000))))
 
-    async def call(self, *words: Argument) -> Any:
+    async def connect(self) -> None:
         try:
-            return await self._redis.execute_command(*words)  # type: ignore[no-untyped-call]
-        except OutOfMemoryError as error:
-            raise StoreFull(error) from error
+            await self.nodes.discover()
         except FAILURES as error:
             raise StoreDown(error) from error
+
+    async def call(self, *words: Argument) -> Any:
+        """Sends a command to the owner of its first key. It is sent again only if Redis said that it did not run."""
+        nodes = self.nodes
+        key = _first_key(words) if nodes.clustered else ""
+        node, asking = nodes.owner(key), False
+        deadline, redirections = time.monotonic() + TIMEOUT, 0
+        while True:
+            if node.silent:
+                down = StoreDown(f"{node.name} does not answer")
+                nodes.failed(node, down)
+                raise down
+            try:
+                return await (_call_asking(node, words) if asking else node.call(*words))
+            except (AskError, TryAgainError) as error:  # MOVED is a kind of ASK
+                if not nodes.clustered or time.monotonic() > deadline:
+                    raise StoreDown(f"the key's slot is moving or has moved: {error}") from error
+                node = nodes.redirected(node, error) if isinstance(error, AskError) else nodes.owner(key)
+                asking = not isinstance(error, MovedError | TryAgainError)
+            except OutOfMemoryError as error:
+                raise StoreFull(error) from error
+            except NoScriptError as error:
+                raise StoreDown(error) from error
+            except FAILURES as error:
+                nodes.failed(node, error)
+                raise StoreDown(error) from error
+            if (redirections := redirections + 1) > 1:
+                await asyncio.sleep(MOVING_SLOT_SECONDS)
 
     async def run(self, script: str, keys: list[str], *arguments: Argument) -> Any:
         """Runs the file of this name in `lua/`."""
@@ -92,24 +98,45 @@ class Client:
 
     async def info(self, section: str) -> list[dict[str, Any]]:
         """A section of INFO from each master that will give it. Some hosted services, and fakeredis, will not."""
-        try:
-            return [await self._redis.info(section)]
-        except FAILURES:
-            return []
-
-    def pubsub(self) -> PubSub:
-        return self._redis.pubsub()
+        sections = await asyncio.gather(*(self._info(node, section) for node in self.nodes.masters()))
+        return [each for each in sections if each is not None]
 
     async def close(self) -> None:
-        await self._redis.aclose()
+        await self.nodes.close()
+
+    async def _info(self, node: Node, section: str) -> dict[str, Any] | None:
+        try:
+            return None if node.silent else dict(await node.redis.info(section))
+        except FAILURES as error:
+            self.nodes.failed(node, error)
+            return None
 
 
-def without_secrets(url: str) -> str:
-    """A Redis URL that is safe to print: a password may be in its user part or in its query."""
-    parts = urlsplit(url)
-    if "@" in parts.path + parts.query + parts.fragment:  # a password with an unescaped / ? or # spills past the host
-        return f"{parts.scheme}://{url.rpartition('@')[2].partition('?')[0]}"
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+def _first_key(words: Sequence[Argument]) -> str | bytes:
+    """A command that has no key gets some word or other, and any node will do for it."""
+    match words[0]:
+        case "EVAL" | "EVALSHA":
+            at = 3
+        case "XREAD":
+            at = words.index("STREAMS") + 1
+        case "XINFO" | "MEMORY" | "OBJECT":
+            at = 2
+        case _:
+            at = 1
+    key = words[min(at, len(words) - 1)]
+    return key if isinstance(key, bytes) else str(key)
+
+
+async def _call_asking(node: Node, words: Sequence[Argument]) -> Any:
+    """ASKING lets the next command on its connection use a slot that the node is still taking in."""
+    pipeline = node.redis.pipeline(transaction=False)
+    pipeline.execute_command("ASKING")
+    pipeline.execute_command(*words)
+    replies = await pipeline.execute(raise_on_error=False)
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise reply
+    return replies[1]
 
 
 @cache

@@ -1,8 +1,10 @@
 """Opens an installation's data, and hands out its parts."""
 
+from tilehall_server.store.address import UnusableStore, misconfiguration, without_secrets
 from tilehall_server.store.archive import Archive
 from tilehall_server.store.channels import Channels
-from tilehall_server.store.client import Client, StoreDown, UnusableStore, without_secrets
+from tilehall_server.store.client import Client, StoreDown
+from tilehall_server.store.health import Health
 from tilehall_server.store.keys import (
     DEFAULT_PREFIX,
     LOBBY,
@@ -32,6 +34,7 @@ class Store:
         self.partitions = {name: Partition(client, name, keys[name]) for name in keys}
         self.lobby = self.partitions[LOBBY]
         self.channels = Channels(client, hall, keys)
+        self.health = Health(client)
         self.roster = Roster(client, hall)
         self.players = Players(client, prefix)
         self.reservations = Reservations(client, hall, self.players)
@@ -49,11 +52,14 @@ class Store:
             raise UnusableStore("A prefix is 1 to 64 letters, digits, dots, dashes or underscores.")
         client = Client.in_memory() if url is None else Client.at(url)
         try:
+            if url is not None:
+                await client.connect()
             return cls(client, prefix, await _agree(client, HallKeys(prefix), partitions))
         except StoreDown as down:
             await client.close()
-            raise UnusableStore(
-                f"Cannot use Redis at {without_secrets(url or '')} ({down.cause.rstrip('.')}): check --redis."
+            where = without_secrets(url or "")
+            raise misconfiguration(down.__cause__, where) or UnusableStore(
+                f"Cannot use Redis at {where} ({down.cause.rstrip('.')}): check --redis."
             ) from None
         except UnusableStore:
             await client.close()
@@ -68,12 +74,7 @@ class Store:
 
 async def _agree(client: Client, keys: HallKeys, partitions: int) -> int:
     """Checks that this version can use what is stored, and returns the number of partitions."""
-    try:
-        await client.call("SPUBLISH", keys.worker_news, b"")
-    except StoreDown as down:
-        if "unknown command" in down.cause:
-            raise UnusableStore("This Redis is too old: Tilehall needs Redis 7 or later, or Valkey.") from None
-        raise
+    await client.call("SPUBLISH", keys.worker_news, b"")  # which a Redis before 7 does not know
     found_format, found_partitions = map(int, await client.run("meta", [keys.meta], STORE_FORMAT, partitions))
     if found_format > STORE_FORMAT:
         raise UnusableStore(

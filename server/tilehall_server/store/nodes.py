@@ -1,0 +1,180 @@
+"""Which Redis owns a key: the only one, or a master of a cluster.
+
+redis-py's own cluster client makes calls wait while it asks one node after another for the layout, so a silent node
+holds up calls to the rest. Here a call never waits for the layout, which is read again in the background.
+"""
+
+import asyncio
+import logging
+import random
+from contextlib import suppress
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
+from redis.exceptions import AskError, MovedError, NoPermissionError, RedisError, ResponseError
+from redis.exceptions import TimeoutError as RedisTimeout
+
+from tilehall_server.store.address import cause_of, misconfiguration
+from tilehall_server.tasks import Tasks
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT = 3.0
+FAILURES = (RedisError, OSError, TimeoutError)
+SURVEY_SECONDS = 0.1
+
+
+class Node:
+    """One Redis process. `settings` are redis-py's: its address, TLS and credentials. They are empty for fakeredis."""
+
+    def __init__(self, settings: dict[str, Any], redis: Redis | None = None) -> None:
+        self.settings = settings
+        self.host: str = settings.get("host", "localhost")
+        self.name: str = settings.get("path") or f"{self.host}:{settings.get('port')}"
+        # In a cluster: it let a call time out, and has not answered since.
+        self.silent = False
+        self.redis = redis or Redis.from_pool(
+            BlockingConnectionPool(
+                **settings,
+                protocol=2,
+                # No retries: a repeat that the caller does not know of could reorder its writes.
+                retry=Retry(NoBackoff(), 0),
+                socket_timeout=TIMEOUT,
+                socket_connect_timeout=TIMEOUT,
+                max_connections=512,
+                timeout=TIMEOUT,
+            )
+        )
+
+    async def call(self, *words: object) -> Any:
+        return await self.redis.execute_command(*words)  # type: ignore[no-untyped-call]
+
+
+class Nodes:
+    """Send to `owner(key)`. Give a MOVED or ASK to `redirected`, and any other failure to `failed`."""
+
+    def __init__(self, seed: Node) -> None:
+        self.clustered = False
+        self._seed = seed
+        self._by_name = {seed.name: seed}
+        self._members = {seed}
+        self._owners: list[Node | None] = []
+        self._suspects: set[Node] = set()
+        self._stale = asyncio.Event()
+        self._tasks = Tasks()
+
+    async def discover(self) -> None:
+        """Finds out whether the first node is part of a cluster. Raises `UnusableStore`, or one of `FAILURES`."""
+        try:
+            self._learn(self._seed, await self._seed.call("CLUSTER", "SLOTS"))
+        except NoPermissionError:
+            if b"cluster" in await self._seed.call("HELLO"):  # which every user may call
+                raise
+            return
+        except ResponseError:
+            return
+        self.clustered = True
+        self._tasks.start(self._keep_surveying())
+        await asyncio.gather(*map(self._greet, self.masters()))
+
+    def owner(self, key: str | bytes) -> Node:
+        if not self.clustered:
+            return self._seed
+        # For a slot that had no owner, any node will name the new one or say that there is still none.
+        return self._owners[key_slot(key.encode() if isinstance(key, str) else key)] or self._seed
+
+    def masters(self) -> list[Node]:
+        return [node for node in dict.fromkeys(self._owners) if node] or [self._seed]
+
+    def redirected(self, node: Node, redirection: AskError) -> Node:
+        """The node that `node` points to. A MOVED holds from now on, and an ASK for one call."""
+        target = self._node(redirection.host or node.host, redirection.port)
+        if isinstance(redirection, MovedError):
+            self._owners[redirection.slot_id] = target
+            self._stale.set()
+        return target
+
+    def failed(self, node: Node, error: BaseException) -> None:
+        if not self.clustered:
+            return
+        self._suspects.add(node)
+        self._stale.set()
+        if isinstance(error, RedisTimeout) and not node.silent:
+            node.silent = True
+            self._tasks.start(self._wait_for_word(node))
+
+    async def close(self) -> None:
+        await self._tasks.stop()
+        for node in list(self._by_name.values()):
+            with suppress(*FAILURES):
+                await node.redis.aclose()
+
+    def _node(self, host: str, port: int) -> Node:
+        if (name := f"{host}:{port}") not in self._by_name:
+            settings = self._seed.settings | {"host": host, "port": port}
+            if settings.pop("path", None):  # only the first node is at the end of a Unix socket
+                del settings["connection_class"]
+            self._by_name[name] = Node(settings)
+        return self._by_name[name]
+
+    def _learn(self, informant: Node, ranges: list[Any]) -> None:
+        """Takes in a reply to CLUSTER SLOTS, where a node with no host is on the informant's."""
+        owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
+        members = {self._seed}
+        for first, last, *servers in ranges:
+            shard = [self._node(host.decode() if host else informant.host, port) for host, port, *_ in servers]
+            owners[first : last + 1] = shard[:1] * (last + 1 - first)
+            members.update(shard)
+        self._owners, self._members = owners, members
+
+    async def _greet(self, node: Node) -> None:
+        try:
+            await node.call("PING")
+        except FAILURES as error:
+            if unusable := misconfiguration(error, node.name):
+                raise unusable from None
+            logger.warning("Cannot reach the cluster's master at %s (%s).", node.name, cause_of(error))
+            self.failed(node, error)
+
+    async def _wait_for_word(self, node: Node) -> None:
+        try:
+            while node in self._members:
+                with suppress(RedisTimeout):
+                    await node.call("PING")
+                    return
+        except FAILURES:
+            pass  # it fails quickly now, so calls may as well find that out for themselves
+        finally:
+            node.silent = False
+
+    async def _keep_surveying(self) -> None:
+        while True:
+            await self._stale.wait()
+            self._stale.clear()
+            await self._survey()
+            await asyncio.sleep(SURVEY_SECONDS)
+
+    async def _survey(self) -> None:
+        """Takes the first layout that any node gives, asking one more whenever the last is slow or fails."""
+        # At random, and those that failed last: one that is cut off from the rest answers promptly, and wrongly.
+        suspects, self._suspects = self._suspects, set()
+        order = sorted(self._members, key=lambda node: (node.silent, node in suspects, random.random()))
+        learnt, asking = asyncio.Event(), Tasks()
+
+        async def ask(node: Node) -> None:
+            with suppress(*FAILURES):
+                if (ranges := await node.call("CLUSTER", "SLOTS")) and not learnt.is_set():
+                    self._learn(node, ranges)
+                    learnt.set()
+
+        try:
+            for node in order:
+                patience = TIMEOUT if node is order[-1] else SURVEY_SECONDS
+                await asyncio.wait([asking.start(ask(node))], timeout=patience)
+                if learnt.is_set():
+                    return
+        finally:
+            await asking.stop()
