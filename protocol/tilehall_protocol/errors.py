@@ -9,6 +9,7 @@ class Code(StrEnum):
     BAD_MESSAGE = "bad_message"
     NO_HELLO = "no_hello"
     BAD_TOKEN = "bad_token"
+    BANNED = "banned"
     UNKNOWN_GAME = "unknown_game"
     UNKNOWN_MATCH = "unknown_match"
     UNKNOWN_PLAYER = "unknown_player"
@@ -25,6 +26,7 @@ class Code(StrEnum):
     ILLEGAL_MOVE = "illegal_move"
     MATCH_OVER = "match_over"
     RATE_LIMITED = "rate_limited"
+    SERVER_FULL = "server_full"
     UNAVAILABLE = "unavailable"
     SERVER_ERROR = "server_error"
 

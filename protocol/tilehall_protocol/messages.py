@@ -24,10 +24,14 @@ class Welcome(Message, frozen=True, omit_defaults=True):
 
 
 class Ok(Message, frozen=True, omit_defaults=True):
-    """The request succeeded. For `create`, `join` and `watch`, `match` is the match's id in its standard spelling."""
+    """The request succeeded. For `create`, `join` and `watch`, `match` is the match's id in its standard spelling.
+
+    For `renew`, `token` is the new token.
+    """
 
     re: RequestId
     match: str | None = None
+    token: str | None = None
 
 
 class Error(Message, frozen=True, omit_defaults=True):

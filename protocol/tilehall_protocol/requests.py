@@ -45,6 +45,10 @@ class Hello(Request, frozen=True):
             raise ValueError("Either `name` or `token` is required")
 
 
+class Renew(Request, frozen=True):
+    """Gets a new token in its `ok`. The first `hello` with that token ends the old one, its sockets and its keys."""
+
+
 class Create(Request, frozen=True):
     """Opens a room and seats the sender. A player who repeats a `nonce` gets the same match.
 
@@ -133,4 +137,4 @@ class Ping(Request, frozen=True):
     """Gets `ok`, so that a client can tell that its link is alive."""
 
 
-AnyRequest = Hello | Create | Join | Leave | Fill | Rematch | React | Queue | Unqueue | Watch | Act | Ping
+AnyRequest = Hello | Renew | Create | Join | Leave | Fill | Rematch | React | Queue | Unqueue | Watch | Act | Ping

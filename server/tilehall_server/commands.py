@@ -88,12 +88,25 @@ class Play(Command, frozen=True):
 class Follow(Command, frozen=True):
     """Says how many of the gateway's sockets show a player's views, or the spectator's if `player` is None.
 
-    With `snapshot`, the worker also sends that viewer's whole view.
+    With `snapshot`, the worker also sends that viewer's whole view. `epoch` counts the player's changes of
+    token: a later one than the seat has seen replaces its key, and an earlier one is refused.
     """
 
     player: str | None
     sockets: int
     snapshot: bool = False
+    epoch: int = 0
+
+
+class Expel(Command, frozen=True):
+    """Takes a banned player out of the match."""
+
+    player: str
+    epoch: int
+
+
+class Halt(Command, frozen=True):
+    """An operator ends the match, with no result."""
 
 
 class Peek(Command, frozen=True):
@@ -148,7 +161,9 @@ class Gone(Struct, frozen=True, tag=True):
     """The gateway that this batch names has stopped, and its sockets with it."""
 
 
-MatchCommand = Open | Deal | Sit | Stand | SeatBots | Again | Gesture | Rate | Play | Follow | Peek | Replay
+MatchCommand = (
+    Open | Deal | Sit | Stand | SeatBots | Again | Gesture | Rate | Play | Follow | Peek | Replay | Expel | Halt
+)
 AnyCommand = MatchCommand | Enter | Withdraw | Retain | Here | Gone
 
 

@@ -12,6 +12,8 @@ from tilehall_server import tether
 from tilehall_server.store import UnusableStore
 
 LOG_NAME = "redis.log"
+# A link in the data directory, by which an operator's commands find the socket.
+LINK_NAME = "redis.sock"
 
 
 def find_redis() -> str | None:
@@ -56,10 +58,21 @@ async def local_redis(program: str, data: Path) -> AsyncIterator[str]:
             if process.returncode is not None:
                 raise UnusableStore(f"{program} did not start: see {data / LOG_NAME}.")
             await asyncio.sleep(0.02)
+        with suppress(OSError):
+            (data / LINK_NAME).unlink(missing_ok=True)
+            (data / LINK_NAME).symlink_to(socket)
         yield f"unix://{socket}"
     finally:
         process.stdin.close()
         await process.wait()
+
+
+async def running_url(data: Path) -> str:
+    """The URL of the Redis that is running on this data directory. Raises `UnusableStore`."""
+    socket = (data / LINK_NAME).resolve()
+    if not await _answers(socket):
+        raise UnusableStore(f"No `tilehall serve` is running on {data}. Pass its --data, or --redis.")
+    return f"unix://{socket}"
 
 
 async def _answers(socket: Path) -> bool:

@@ -13,13 +13,17 @@ class Notice(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Reply(Notice, frozen=True):
-    """The outcome of a command, which succeeded if there is no `code`. `body` is JSON for an HTTP route."""
+    """The outcome of a command, which succeeded if there is no `code`. `body` is JSON for an HTTP route.
+
+    `repeat` marks an action that had been accepted before.
+    """
 
     number: int
     code: str | None = None
     message: str = ""
     view: View | None = None
     body: bytes = b""
+    repeat: bool = False
 
 
 class Update(Notice, frozen=True):
@@ -35,6 +39,7 @@ class Snapshot(Notice, frozen=True):
     player: str | None
     view: View
     key: str | None
+    epoch: int = 0
 
 
 class Reacted(Notice, frozen=True):
@@ -62,6 +67,13 @@ class SeatNews(Notice, frozen=True):
     match: str
 
 
+class Revoked(Notice, frozen=True):
+    """Told to every gateway: this player's sockets from before this epoch signed in with a token that has ended."""
+
+    player: str
+    epoch: int
+
+
 class RollCall(Notice, frozen=True):
     """The lobby is about to form tables, from the tickets of those gateways that answer."""
 
@@ -78,4 +90,6 @@ class TicketEnded(Notice, frozen=True):
     match: str | None = None
 
 
-AnyNotice = Reply | Update | Snapshot | Reacted | Ended | Forgotten | SeatNews | RollCall | PoolSize | TicketEnded
+AnyNotice = (
+    Reply | Update | Snapshot | Reacted | Ended | Forgotten | SeatNews | Revoked | RollCall | PoolSize | TicketEnded
+)

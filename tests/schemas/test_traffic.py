@@ -123,7 +123,7 @@ async def test_every_type_of_message_conforms(deployment, connect, codec):
     await bob.view(match, lambda view: view["rematch"])
     await bob.ok("rematch", match=match)
     await bob.view(match, lambda view: view["rematch"]["match"])
-    await (await tap.socket(token=ann.welcome["token"])).view(room)
+    await (await tap.socket(token=(await ann.ok("renew"))["token"])).view(room)
 
     tap.check()
     assert {message["type"] for message in tap.sent} == set(REQUESTS)

@@ -99,6 +99,10 @@ class Client:
         """How many are in the queue that this client is in, itself included. None until the server has said."""
         return self._queueing.waiting
 
+    async def renew_token(self) -> str:
+        """Swaps the token for a new one, which it returns. Every other connection of this player is closed."""
+        return await self._session.renew()
+
     async def create(
         self,
         game: str,

@@ -11,7 +11,7 @@ from tilehall.link import Link, LinkLost
 from tilehall.waiting import Changes, backoff
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.messages import Message, Ok, Welcome
-from tilehall_protocol.requests import Hello, Ping, Request
+from tilehall_protocol.requests import Hello, Ping, Renew, Request
 
 FIRST_CONNECT_SECONDS = 30.0
 # Some limits, such as one on open matches, do not lift with waiting.
@@ -96,6 +96,15 @@ class Session:
                     raise
                 log.info("Trying again after %r", refusal.message)
                 await asyncio.sleep(next(pauses))
+
+    async def renew(self) -> str:
+        """Signing in with the new token is what makes it count, so this ends the link and waits for the next."""
+        token = (await self.request(Renew())).token
+        assert token and self._hello and self._link
+        self._hello = Hello(token=token, bot=self._hello.bot)
+        await self._link.close()
+        await self.link()
+        return token
 
     async def _keep(self, link: Link) -> None:
         try:

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from tilehall_protocol.errors import Code, Refusal, quoted
+from tilehall_server.gateway.addresses import Address
 from tilehall_server.gateway.hub import Hub
 
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -18,6 +19,14 @@ LARGEST_PAGE = 100
 def hub_of(request: Request) -> Hub:
     hub: Hub = request.app.state.hub
     return hub
+
+
+def peer_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def address_of(request: Request) -> Address:
+    return hub_of(request).addresses.find(peer_of(request), request.headers.getlist("X-Forwarded-For"))
 
 
 def json_response(body: Any, status: int = 200) -> Response:

@@ -35,6 +35,9 @@ class Subscriber(Protocol):
     def rewound(self) -> None:
         """The store no longer holds something that it was shown."""
 
+    def revoked(self) -> None:
+        """The token that it signed in with has ended."""
+
 
 @dataclass(slots=True)
 class Shown:
@@ -46,9 +49,10 @@ class Shown:
 
 
 class Feed:
-    __slots__ = ("_events", "_key", "_received", "ending", "match", "player", "subscribers", "synced", "view")
+    __slots__ = ("_events", "_key", "_received", "ending", "epoch", "match", "player", "subscribers", "synced", "view")
 
-    def __init__(self, match: str, player: str | None) -> None:
+    def __init__(self, match: str, player: str | None, epoch: int = 0) -> None:
+        self.epoch = epoch
         self.match = match
         self.player = player
         self.subscribers: dict[Subscriber, Shown] = {}

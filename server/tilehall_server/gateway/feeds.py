@@ -25,11 +25,13 @@ class Feeds:
     def __len__(self) -> int:
         return len(self._feeds)
 
-    def subscribe(self, subscriber: Subscriber, match: str, player: str | None, events_seen: int = 0) -> Feed:
+    def subscribe(
+        self, subscriber: Subscriber, match: str, player: str | None, events_seen: int = 0, epoch: int = 0
+    ) -> Feed:
         """Shows a player's views, or the spectator's, from the next `catch_up` on. Subscribing again starts afresh."""
         feed = self._feeds.get((match, player))
         if feed is None:
-            feed = self._feeds[match, player] = Feed(match, player)
+            feed = self._feeds[match, player] = Feed(match, player, epoch)
         feed.subscribers[subscriber] = Shown(events_seen)
         if feed.view is None and feed not in self._asked:
             self._fetch(feed)
@@ -62,7 +64,7 @@ class Feeds:
 
     def snapshot(self, notice: Snapshot) -> None:
         feed = self._feeds.get((notice.view.match, notice.player))
-        if feed is None:
+        if feed is None or feed.epoch != notice.epoch:
             return
         if feed.contradicts(notice.view):
             self._rewind(feed)
@@ -77,6 +79,11 @@ class Feeds:
     def ended(self, notice: Ended) -> None:
         feed = self._feeds.get((notice.match, notice.player))
         if feed is None:
+            return
+        if notice.code == Code.BAD_TOKEN:
+            for subscriber in list(feed.subscribers):
+                subscriber.revoked()
+                self.unsubscribe(subscriber, feed)
             return
         vanished = notice.code == Code.UNKNOWN_MATCH and feed.view is not None
         unseated = notice.code == Code.NOT_SEATED and feed.view is not None and feed.view.status == "playing"
@@ -106,10 +113,10 @@ class Feeds:
     def _fetch(self, feed: Feed) -> None:
         feed.synced = False
         self._asked[feed] = time.monotonic()
-        self._follow(feed.match, feed.player, len(feed.subscribers), snapshot=True)
+        self._follow(feed.match, feed.player, len(feed.subscribers), snapshot=True, epoch=feed.epoch)
 
-    def _follow(self, match: str, player: str | None, sockets: int, snapshot: bool = False) -> None:
-        self._relay.tell(self._store.partition_of(match), Follow(match, player, sockets, snapshot))
+    def _follow(self, match: str, player: str | None, sockets: int, snapshot: bool = False, epoch: int = 0) -> None:
+        self._relay.tell(self._store.partition_of(match), Follow(match, player, sockets, snapshot, epoch))
 
     def _rewind(self, feed: Feed) -> None:
         for subscriber in list(feed.subscribers):

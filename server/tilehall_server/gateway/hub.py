@@ -7,14 +7,18 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
+from tilehall_server import metrics
 from tilehall_server.commands import Batch, Gone, MatchCommand
+from tilehall_server.gateway.addresses import Addresses
 from tilehall_server.gateway.catalogue import Catalogue
 from tilehall_server.gateway.featured import FeaturedChannel
 from tilehall_server.gateway.feeds import Feeds
+from tilehall_server.gateway.limits import Limits
 from tilehall_server.gateway.link import Link
 from tilehall_server.gateway.neighbours import Neighbours
 from tilehall_server.gateway.relay import ANSWER_SECONDS, OnReply, Relay
-from tilehall_server.gateway.screen import Outlet, Screen
+from tilehall_server.gateway.screen import Outlet
+from tilehall_server.gateway.sign_ins import SignIns
 from tilehall_server.gateway.tickets import Tickets
 from tilehall_server.notices import (
     AnyNotice,
@@ -23,6 +27,7 @@ from tilehall_server.notices import (
     PoolSize,
     Reacted,
     Reply,
+    Revoked,
     RollCall,
     SeatNews,
     Snapshot,
@@ -36,19 +41,21 @@ from tilehall_server.tasks import Tasks, wait_for_event
 
 
 class Hub:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, limits: Limits) -> None:
+        self.limits = limits
+        self.addresses = Addresses(limits)
         self.name = process_name()
         self.store = store
         self.tasks = Tasks()
         self.links: set[Link] = set()
         self.streams: set[Outlet] = set()
-        self.neighbours = Neighbours(store.roster, self.name)
+        self.neighbours = Neighbours(store, self.name)
         self.catalogue = Catalogue(store.roster)
         self._relay = Relay(self.name, self.tasks, self._resync_soon, self.neighbours.require_worker)
         self.feeds = Feeds(store, self._relay)
         self.tickets = Tickets(store.lobby, self._relay)
         self.featured = FeaturedChannel(store.listings)
-        self._screens: dict[str, list[Screen]] = {}
+        self.sign_ins = SignIns(store.players)
         self._lossy: set[str] = set()
         self._listening = asyncio.Event()
 
@@ -59,6 +66,10 @@ class Hub:
             self.tasks.start(self.store.channels.listen_as_gateway(self.name, self))
             self.tasks.start(self._keep_beating())
             self.tasks.start(self._keep_tidy())
+            self.tasks.start(self.neighbours.keep_weighing())
+            metrics.SOCKETS.set_function(self.links.__len__)
+            metrics.STREAMS.set_function(self.streams.__len__)
+            metrics.TICKETS.set_function(self.tickets.__len__)
             self.tasks.start(self.featured.run())
             await wait_for_event(self._listening, ANSWER_SECONDS)
             yield
@@ -71,7 +82,7 @@ class Hub:
 
     async def can_serve(self) -> bool:
         try:
-            return self._hears_all() and bool((await self.neighbours.look()).workers)
+            return self._hears_all() and self.neighbours.fullness < 1 and bool((await self.neighbours.look()).workers)
         except StoreDown:
             return False
 
@@ -81,18 +92,10 @@ class Hub:
     async def request(self, command: MatchCommand) -> Reply:
         return await self._relay.request(self.store.partition_of(command.match), command)
 
-    def sign_in(self, player: str, screen: Screen) -> None:
-        self._screens.setdefault(player, []).append(screen)
-
-    def sign_out(self, player: str, screen: Screen) -> None:
-        self._screens[player].remove(screen)
-        if not self._screens[player]:
-            del self._screens[player]
-
     def tuned(self, source: str) -> None:
         self._relay.tuned.add(source)
         if source == NEWS:
-            self.tasks.start(self._find_missed_seats())
+            self.tasks.start(self.sign_ins.catch_up(lambda: NEWS in self._relay.tuned))
         else:
             self._resync(source)
         if self._hears_all():
@@ -110,7 +113,9 @@ class Hub:
                 case Ended():
                     self.feeds.ended(notice)
                 case SeatNews():
-                    self._announce(notice.player, notice.match)
+                    self.sign_ins.announce(notice.player, notice.match)
+                case Revoked():
+                    self.sign_ins.revoke(notice.player, notice.epoch)
                 case Reacted():
                     self.feeds.reacted(notice)
                 case Forgotten():
@@ -136,23 +141,6 @@ class Hub:
         """Later, not now: Redis has only just failed, and asking again at once would spin."""
         self._lossy.add(partition)
 
-    def _announce(self, player: str, match: str) -> None:
-        for screen in self._screens.get(player, ()):
-            if match not in screen.seats:
-                screen.show_seat(match, player)
-
-    async def _find_missed_seats(self) -> None:
-        unchecked = list(self._screens)
-        while unchecked:
-            try:
-                for match in await self.store.players.matches(unchecked[-1]):
-                    self._announce(unchecked[-1], match)
-                unchecked.pop()
-            except StoreDown:
-                if NEWS not in self._relay.tuned:  # it will start again when it is
-                    return
-                await asyncio.sleep(BEAT)
-
     async def _keep_beating(self) -> None:
         while True:
             await asyncio.sleep(BEAT)
@@ -170,5 +158,6 @@ class Hub:
                 self.feeds.tidy()
                 self.tickets.tidy()
             if tick % 10 == 0:
+                self.addresses.forget_idle()
                 for link in list(self.links):
                     link.check_pulse(now)

@@ -13,19 +13,24 @@ from typing import Any, Protocol, cast
 
 import msgspec
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from tilehall_protocol import codecs
 from tilehall_protocol.codecs import CODECS, JSON, MAX_REQUEST_BYTES, MSGPACK
+from tilehall_protocol.errors import Refusal
 from tilehall_protocol.messages import AnyMessage
+from tilehall_server import metrics
+from tilehall_server.gateway.addresses import Address, Addresses
+from tilehall_server.gateway.limits import Bucket, Limits
 
 PATH = "/v1/ws"
-# Past the first, a reader skips views. Past the second, it is not even reading its replies, and is cut off.
+# Past this, a reader skips views. Past `max_backlog`, it is not even reading its replies, and is cut off.
 CONGESTED_BYTES = 32 * 1024
-BACKLOG_BYTES = 1024 * 1024
+# One read can hold thousands of frames. Other sockets get a turn after each slice of it.
+SLICE_BYTES = 512
 PING_AFTER_SECONDS = 15.0
 DEAD_AFTER_SECONDS = 40.0
 CLOSE_SECONDS = 3.0
@@ -60,16 +65,33 @@ def pack_json(message: AnyMessage) -> bytes:
     return _framed(0x80 | Opcode.TEXT, msgspec.json.encode(message))
 
 
+def refusal_body(refusal: Refusal) -> str:
+    metrics.REFUSALS.labels(refusal.code).inc()
+    return msgspec.json.encode({"code": refusal.code, "message": refusal.message}).decode()
+
+
 def _choose_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
     return next((name for name in offered if name in CODECS), None)
 
 
 class Link(asyncio.Protocol):
-    def __init__(self, accept: Callable[["Link"], Handler], *, server_state: Any, **_: object) -> None:
+    def __init__(
+        self,
+        accept: Callable[["Link"], Handler],
+        limits: Limits,
+        addresses: Addresses,
+        *,
+        server_state: Any,
+        **_: object,
+    ) -> None:
+        self.allowance = Bucket(limits.message_rate)
         self.codec = JSON
         self.pack = pack_json
         self.congested = False
         self._accept = accept
+        self._limits = limits
+        self._addresses = addresses
+        self._counted = False
         self._handler: Handler | None = None
         self._connections: set[Link] = server_state.connections
         self._protocol = ServerProtocol(
@@ -78,14 +100,34 @@ class Link(asyncio.Protocol):
         self._fragments: tuple[Opcode, bytearray] | None = None
         self._closing = False
         self._heard = time.monotonic()
+        self._silence: asyncio.TimerHandle | None = None
+        self._unread = b""
+        self._held = False
+        self._next_slice: asyncio.Handle | None = None
 
     def write(self, data: bytes) -> None:
         """Sends frames made by `pack`. It never waits, and does nothing once the socket is closing."""
         if self._handler is None or self._transport.is_closing():
             return
         self._transport.write(data)
-        if self.congested and self._transport.get_write_buffer_size() > BACKLOG_BYTES:
-            self._transport.abort()
+        if self.congested:
+            self._check_backlog()
+
+    def charge(self) -> bool:
+        """Counts one message against the socket's allowance, and says whether it was within it."""
+        left = self.allowance.spend()
+        if left < -self.allowance.rate.burst and self._protocol.state is State.OPEN:
+            self._protocol.fail(CloseCode.POLICY_VIOLATION, "Too many messages.")
+            self._flush()
+            self._unread = b""
+            self._steer_reading()
+        return left >= 0
+
+    def uncount(self) -> None:
+        """Stops counting this socket against its address."""
+        if self._counted:
+            self.address.sockets -= 1
+            self._counted = False
 
     def close(self, code: int, reason: str = "") -> None:
         if self._protocol.state is State.OPEN:
@@ -100,23 +142,22 @@ class Link(asyncio.Protocol):
             self._flush()
 
     def hold_reading(self, hold: bool) -> None:
-        if not self._transport.is_closing():
-            self._transport.pause_reading() if hold else self._transport.resume_reading()
+        if hold != self._held:
+            self._held = hold
+            self._steer_reading()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(CONGESTED_BYTES)
+        self._transport.set_write_buffer_limits(min(CONGESTED_BYTES, self._limits.max_backlog))
         self._connections.add(self)
 
     def data_received(self, data: bytes) -> None:
         self._heard = time.monotonic()
-        self._protocol.receive_data(data)
-        for event in self._protocol.events_received():
-            if isinstance(event, Frame):
-                self._frame(event)
-            elif isinstance(event, Request):
-                self._handshake(event)
-        self._flush()
+        if self._unread or (len(data) > SLICE_BYTES and self._handler is not None):
+            self._unread += data
+            self._steer_reading()
+        else:
+            self._parse(data)
 
     def pause_writing(self) -> None:
         self.congested = True
@@ -128,6 +169,8 @@ class Link(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
+        self.uncount()
+        self._stop_silence()
         self._dismiss_handler()
 
     def retire(self, within: float) -> None:
@@ -137,21 +180,64 @@ class Link(asyncio.Protocol):
         self.close(CloseCode.SERVICE_RESTART)
         self._transport.abort() if self._transport.get_write_buffer_size() else self._transport.close()
 
+    def _steer_reading(self) -> None:
+        if self._transport.is_closing():
+            return
+        flooded = self._closing and self.allowance.level < 0
+        self._transport.pause_reading() if self._held or self._unread or flooded else self._transport.resume_reading()
+        if self._unread and not self._held and self._next_slice is None:
+            self._next_slice = asyncio.get_running_loop().call_soon(self._parse_slice)
+
+    def _parse_slice(self) -> None:
+        piece, self._unread, self._next_slice = self._unread[:SLICE_BYTES], self._unread[SLICE_BYTES:], None
+        if piece:
+            self._parse(piece)
+        self._steer_reading()
+
+    def _parse(self, data: bytes) -> None:
+        self._protocol.receive_data(data)
+        for event in self._protocol.events_received():
+            if isinstance(event, Frame):
+                self._frame(event)
+            elif isinstance(event, Request):
+                self._handshake(event)
+        self._flush()
+
+    def _respond(self, request: Request) -> Response:
+        if request.path.partition("?")[0] != PATH:
+            return self._protocol.reject(404, f"The websocket is at {PATH}.\n")
+        peer = self._transport.get_extra_info("peername") or ("",)
+        self.address: Address = self._addresses.find(peer[0], request.headers.get_all("X-Forwarded-For"))
+        try:
+            self.address.count_connection()
+            self.address.open_socket()
+        except Refusal as refusal:
+            response = self._protocol.reject(429, refusal_body(refusal))
+            del response.headers["Content-Type"]
+            response.headers["Content-Type"] = "application/json"
+            return response
+        self._counted = True
+        return self._protocol.accept(request)
+
     def _handshake(self, request: Request) -> None:
-        if request.path.partition("?")[0] == PATH:
-            response = self._protocol.accept(request)
-        else:
-            response = self._protocol.reject(404, f"The websocket is at {PATH}.\n")
-        self._protocol.send_response(response)
+        self._protocol.send_response(self._respond(request))
         self._flush()
         if self._protocol.state is State.OPEN:
             if self._protocol.subprotocol == MSGPACK.subprotocol:
                 self.codec, self.pack = MSGPACK, pack_msgpack
             self._handler = self._accept(self)
+            self._silence = asyncio.get_running_loop().call_later(
+                self._limits.first_message_time, self.close, CloseCode.POLICY_VIOLATION, "No message came in time."
+            )
 
     def _frame(self, frame: Frame) -> None:
         opcode, payload = frame.opcode, frame.data
-        if opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT) or self._handler is None:
+        if opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
+            self.charge()
+            return
+        if not frame.fin:
+            self.charge()
+        if self._handler is None:
             return
         if not frame.fin or self._fragments is not None:  # the library has checked their order and total size
             opcode, payload = self._fragments = self._fragments or (opcode, bytearray())
@@ -164,7 +250,17 @@ class Link(asyncio.Protocol):
         except UnicodeDecodeError:
             self.close(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
         else:
+            self._stop_silence()
             self._handler.received(message)
+
+    def _stop_silence(self) -> None:
+        if self._silence is not None:
+            self._silence.cancel()
+            self._silence = None
+
+    def _check_backlog(self) -> None:
+        if self._transport.get_write_buffer_size() > self._limits.max_backlog:
+            self._transport.abort()
 
     def _flush(self) -> None:
         for data in self._protocol.data_to_send():
@@ -175,8 +271,8 @@ class Link(asyncio.Protocol):
             else:
                 # Only half close: closing with unread input would reset the connection, and lose the close code.
                 self._transport.write_eof()
-        if self.congested and self._transport.get_write_buffer_size() > BACKLOG_BYTES:
-            self._transport.abort()
+        if self.congested:
+            self._check_backlog()
         if self._protocol.state is not State.OPEN and self._protocol.close_expected():
             self._dismiss_handler()
             if not self._closing:

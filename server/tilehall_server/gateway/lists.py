@@ -91,7 +91,7 @@ async def _player(request: Request) -> tuple[Person, History]:
         raise Refusal(Code.UNKNOWN_PLAYER, f"There is no player with the id {quoted(text)}.")
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     # Other schemes are for a proxy that asks for a password.
-    asker = (await store.players.sign_in(token.strip(), bot=False)).person.id if scheme.lower() == "bearer" else None
+    asker = (await store.players.identify(token.strip())).person.id if scheme.lower() == "bearer" else None
     return person, store.archive.of_player(person.id, unlisted=asker == person.id)
 
 

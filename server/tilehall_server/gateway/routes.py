@@ -1,6 +1,7 @@
 """The HTTP routes. Every error is `{code, message}`, as on the websocket."""
 
 import re
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
@@ -16,9 +17,11 @@ from starlette.routing import Route
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.ids import match_id
+from tilehall_protocol.requests import FEATURED
+from tilehall_server import metrics
 from tilehall_server.commands import Peek, Replay
 from tilehall_server.gateway import lists
-from tilehall_server.gateway.answers import bad_parameter, hub_of, json_response
+from tilehall_server.gateway.answers import address_of, bad_parameter, hub_of, json_response
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import PATH
 from tilehall_server.gateway.site import Site
@@ -27,6 +30,7 @@ from tilehall_server.gateway.streams import stream
 _STATUS: dict[str, int] = {
     Code.BAD_MESSAGE: 400,
     Code.BAD_TOKEN: 401,
+    Code.BANNED: 403,
     Code.UNKNOWN_GAME: 404,
     Code.UNKNOWN_MATCH: 404,
     Code.UNKNOWN_PLAYER: 404,
@@ -34,21 +38,23 @@ _STATUS: dict[str, int] = {
     Code.RATE_LIMITED: 429,
     Code.UNAVAILABLE: 503,
 }
+# How many requests a replay or an export counts as.
+COSTLY = 10
 
 
 def application(hub: Hub, site: Path | None = None) -> Starlette:
     app = Starlette(
         routes=[
             Route("/healthz", health),
-            Route("/v1/games", games),
-            Route("/v1/games/{game}/records", lists.game_records),
-            Route("/v1/matches", lists.matches),
-            Route("/v1/matches/{match}", match),
-            Route("/v1/matches/{match}/stream", stream),
-            Route("/v1/matches/{match}/replay", replay),
-            Route("/v1/leaderboard/{game}", lists.leaderboard),
-            Route("/v1/players/{player}", lists.player),
-            Route("/v1/players/{player}/records", lists.player_records),
+            _counted("/v1/games", games),
+            _counted("/v1/games/{game}/records", lists.game_records, COSTLY),
+            _counted("/v1/matches", lists.matches),
+            _counted("/v1/matches/{match}", match),
+            _counted("/v1/matches/{match}/stream", stream),
+            _counted("/v1/matches/{match}/replay", replay, COSTLY),
+            _counted("/v1/leaderboard/{game}", lists.leaderboard),
+            _counted("/v1/players/{player}", lists.player),
+            _counted("/v1/players/{player}/records", lists.player_records, COSTLY),
             *map(document, ("asyncapi.json", "schema.json", "openapi.json")),
             Route(PATH, not_upgraded),
             *(Site(site).routes() if site else ()),
@@ -65,7 +71,7 @@ def application(hub: Hub, site: Path | None = None) -> Starlette:
 
 async def health(request: Request) -> Response:
     if not await hub_of(request).can_serve():
-        raise Refusal(Code.UNAVAILABLE, "This gateway cannot reach Redis, or no worker is running.")
+        raise Refusal(Code.UNAVAILABLE, "Redis is away or out of memory, or no worker is running.")
     return json_response({"status": "ok"})
 
 
@@ -98,7 +104,7 @@ def document(name: str) -> Route:
     async def serve(_: Request) -> Response:
         return json_response(body)
 
-    return Route(f"/v1/{name}", serve)
+    return _counted(f"/v1/{name}", serve)
 
 
 async def not_upgraded(_: Request) -> Response:
@@ -106,8 +112,24 @@ async def not_upgraded(_: Request) -> Response:
     return json_response({"code": "upgrade_required", "message": message}, 426)
 
 
+def _counted(path: str, endpoint: Callable[[Request], Awaitable[Response]], cost: int = 1) -> Route:
+    async def within_limits(request: Request) -> Response:
+        address = address_of(request)
+        address.requests.require("requests from your address", cost)
+        if request.path_params.get("match", FEATURED) != FEATURED:
+            address.require_guess()
+        try:
+            return await endpoint(request)
+        except Refusal as refusal:
+            address.guesses.spend(refusal.code == Code.UNKNOWN_MATCH)
+            raise
+
+    return Route(path, within_limits)
+
+
 async def _refused(_: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
+    metrics.REFUSALS.labels(refusal.code).inc()
     response = json_response({"code": refusal.code, "message": refusal.message}, _STATUS.get(refusal.code, 500))
     if refusal.code == Code.BAD_TOKEN:
         response.headers["WWW-Authenticate"] = "Bearer"

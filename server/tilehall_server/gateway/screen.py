@@ -11,6 +11,7 @@ from tilehall_server.gateway.feeds import Feeds
 from tilehall_server.gateway.relay import ANSWER_SECONDS, NO_ANSWER
 
 REWOUND = 4001
+REVOKED = 4002
 # A socket that plays match after match goes on following only the latest that have finished.
 FINISHED_KEPT = 32
 
@@ -30,11 +31,12 @@ class Outlet(Protocol):
 
 
 class Screen:
-    """`featured` is the watch that is there only because the featured channel shows it."""
+    """`featured` is the watch that is there only because the featured channel shows it. `epoch` is its token's."""
 
-    __slots__ = ("_feeds", "_finished", "_held", "_link", "featured", "seats", "watches")
+    __slots__ = ("_feeds", "_finished", "_held", "_link", "epoch", "featured", "seats", "watches")
 
     def __init__(self, link: Outlet, feeds: Feeds) -> None:
+        self.epoch = 0
         self.featured: Feed | None = None
         self.seats: dict[str, Feed] = {}
         self.watches: dict[str, Feed] = {}
@@ -45,7 +47,7 @@ class Screen:
 
     def show_seat(self, match: str, player: str) -> None:
         """Sends `seated` and a whole view, even if it has before."""
-        self.seats[match] = feed = self._feeds.subscribe(self, match, player)
+        self.seats[match] = feed = self._feeds.subscribe(self, match, player, epoch=self.epoch)
         feed.catch_up(self)
 
     async def watch(self, match: str, events_seen: int = 0) -> None:
@@ -134,6 +136,9 @@ class Screen:
 
     def rewound(self) -> None:
         self._link.close(REWOUND, "The store went back in time. Forget every match, and sign in again.")
+
+    def revoked(self) -> None:
+        self._link.close(REVOKED, "This token has been replaced or banned.")
 
     def _start_watching(self, match: str, events_seen: int) -> Feed:
         self.watches[match] = feed = self._feeds.subscribe(self, match, None, events_seen)

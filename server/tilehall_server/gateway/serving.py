@@ -10,7 +10,9 @@ from typing import cast
 
 import uvicorn
 
+from tilehall_server.gateway.doorway import Doorway
 from tilehall_server.gateway.hub import Hub
+from tilehall_server.gateway.limits import Limits
 from tilehall_server.gateway.link import Link
 from tilehall_server.gateway.routes import application
 from tilehall_server.gateway.session import Session
@@ -25,12 +27,15 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(store: Store, listener: socket.socket, site: Path | None = None) -> AsyncIterator[Hub]:
+async def serving(
+    store: Store, listener: socket.socket, limits: Limits, site: Path | None = None
+) -> AsyncIterator[Hub]:
     """Serves on a socket that is already listening, until the block ends. `site` holds the browser client."""
-    hub = Hub(store)
+    hub = Hub(store, limits)
     config = uvicorn.Config(
         application(hub, site),
-        ws=cast(type[asyncio.Protocol], partial(Link, partial(Session, hub))),
+        ws=cast(type[asyncio.Protocol], partial(Link, partial(Session, hub), limits, hub.addresses)),
+        http=cast(type[asyncio.Protocol], partial(Doorway, hub)),
         lifespan="off",
         log_config=None,
         access_log=False,

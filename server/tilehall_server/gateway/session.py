@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from functools import partial
 
@@ -12,6 +13,7 @@ from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.ids import match_id
 from tilehall_protocol.messages import AnyMessage, Error, Ok
 from tilehall_protocol.requests import Act, AnyRequest, Hello, Ping, RequestId
+from tilehall_server import metrics
 from tilehall_server.commands import Play
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import Link
@@ -20,14 +22,15 @@ from tilehall_server.notices import Reply
 
 logger = logging.getLogger(__name__)
 
-# With this many requests waiting their turn, the socket is not read.
+# With this many requests waiting their turn, or actions waiting for a worker, the socket is not read.
 QUEUE_LIMIT = 32
+ACTION_LIMIT = 128
 
 
 class Session:
     """Requests that wait for Redis take turns. Moves and pings pass them, unless that would mean passing a `hello`."""
 
-    __slots__ = ("_hellos", "_hub", "_link", "_queue", "_visitor", "_work")
+    __slots__ = ("_actions", "_hellos", "_hub", "_link", "_queue", "_visitor", "_work")
 
     def __init__(self, hub: Hub, link: Link) -> None:
         self._hub = hub
@@ -35,25 +38,21 @@ class Session:
         self._visitor = Visitor(hub, link)
         self._queue: deque[AnyRequest | BadFrame] | None = None
         self._hellos = 0
+        self._actions = 0
         self._work: asyncio.Task[None] | None = None
         hub.links.add(link)
 
     def received(self, frame: Frame) -> None:
-        request: AnyRequest | BadFrame
-        try:
-            request = self._link.codec.decode_request(frame)
-        except BadFrame as bad:
-            request = bad.with_traceback(None)
+        request = self._read(frame)
         if not self._hellos and isinstance(request, Act | Ping | BadFrame) and not _is_hello(request):
             self._answer_now(request)
-            return
-        self._hellos += _is_hello(request)
-        if self._queue is None:
-            self._queue = deque()
-            self._work = self._hub.tasks.start(self._answer_in_turn(self._queue))
-        self._queue.append(request)
-        if len(self._queue) >= QUEUE_LIMIT:
-            self._link.hold_reading(True)
+        elif self._link in self._hub.links:  # reading it may have closed the socket
+            self._hellos += _is_hello(request)
+            if self._queue is None:
+                self._queue = deque()
+                self._work = self._hub.tasks.start(self._answer_in_turn(self._queue))
+            self._queue.append(request)
+            self._push_back()
 
     def drained(self) -> None:
         self._visitor.screen.catch_up()
@@ -65,21 +64,56 @@ class Session:
             self._work.cancel()
         self._visitor.depart()
 
+    def _read(self, frame: Frame) -> AnyRequest | BadFrame:
+        try:
+            request = self._link.codec.decode_request(frame)
+        except BadFrame as bad:
+            self._link.charge()
+            return bad.with_traceback(None)
+        # An action is charged only once it has failed, so that a valid move is never refused.
+        if isinstance(request, Act) or self._link.charge():
+            return request
+        refusal = self._link.allowance.refusal("messages")
+        limited = BadFrame(refusal.message, request.id, "hello" if isinstance(request, Hello) else None)
+        limited.code = refusal.code
+        return limited
+
+    def _push_back(self) -> None:
+        self._link.hold_reading(len(self._queue or ()) >= QUEUE_LIMIT or self._actions >= ACTION_LIMIT)
+
     def _answer_now(self, request: Act | Ping | BadFrame) -> None:
-        if isinstance(request, BadFrame):
+        if isinstance(request, Act):
+            self._relay(request)
+        elif isinstance(request, BadFrame):
             if _is_hello(request):
                 self._visitor.depart()
             self._refuse(request.request_id, request)
-        elif isinstance(request, Ping):
-            self._answer(request.id, Reply(0))
-        else:
-            try:
-                self._visitor.require_hello()
-                match = match_id(request.match)
-            except Refusal as refusal:
-                self._refuse(request.id, refusal)
-            else:
-                self._hub.ask(Play(match, replace(request, id=None)), partial(self._answer, request.id))
+        elif request.id is not None:
+            self._send(Ok(request.id))
+
+    def _relay(self, action: Act) -> None:
+        try:
+            self._visitor.require_hello()
+            match = match_id(action.match)
+        except Refusal as refusal:
+            self._refuse(action.id, refusal)
+            self._link.charge()
+            return
+        self._actions += 1
+        self._push_back()
+        self._hub.ask(Play(match, replace(action, id=None)), partial(self._acted, action.id, match, time.monotonic()))
+
+    def _acted(self, request_id: RequestId | None, match: str, began: float, reply: Reply) -> None:
+        self._actions -= 1
+        self._push_back()
+        if reply.code is not None:
+            self._refuse(request_id, self._visitor.quota.judge_action(match, Refusal(reply.code, reply.message)))
+        elif request_id is not None:
+            self._send(Ok(request_id))
+        if reply.code is None and not reply.repeat:
+            metrics.MOVE_TIME.observe(time.monotonic() - began)
+        elif reply.code != Code.UNAVAILABLE:
+            self._link.charge()
 
     async def _answer_in_turn(self, queue: deque[AnyRequest | BadFrame]) -> None:
         while queue:
@@ -88,9 +122,9 @@ class Session:
                 self._answer_now(request)
             else:
                 try:
-                    match = await self._visitor.obey(request)
+                    ok = await self._visitor.obey(request)
                     if request.id is not None and not isinstance(request, Hello):
-                        self._send(Ok(request.id, match))
+                        self._send(Ok(request.id, **ok))
                 except Refusal as refusal:
                     self._refuse(request.id, refusal)
                 except Exception:
@@ -98,17 +132,12 @@ class Session:
                     self._refuse(request.id, Refusal(Code.SERVER_ERROR, "The server failed on this request."))
             self._hellos -= _is_hello(request)
         self._queue = self._work = None
-        self._link.hold_reading(False)
+        self._push_back()
         if self._link not in self._hub.links:  # it closed, and the cancellation was swallowed on its way
             self._visitor.depart()
 
-    def _answer(self, request_id: RequestId | None, reply: Reply) -> None:
-        if reply.code is not None:
-            self._send(Error(reply.code, reply.message, request_id))
-        elif request_id is not None:
-            self._send(Ok(request_id))
-
     def _refuse(self, request_id: RequestId | None, refusal: Refusal) -> None:
+        metrics.REFUSALS.labels(refusal.code).inc()
         self._send(Error(refusal.code, refusal.message, request_id))
 
     def _send(self, message: AnyMessage) -> None:

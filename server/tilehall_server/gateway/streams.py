@@ -12,7 +12,8 @@ from starlette.types import Receive, Scope, Send
 from tilehall_protocol.ids import match_id
 from tilehall_protocol.messages import AnyMessage, View
 from tilehall_protocol.requests import FEATURED
-from tilehall_server.gateway.answers import HEADERS, hub_of
+from tilehall_server.gateway.addresses import Address
+from tilehall_server.gateway.answers import HEADERS, address_of, hub_of, peer_of
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import CONGESTED_BYTES, DEAD_AFTER_SECONDS
 from tilehall_server.gateway.screen import Screen
@@ -39,11 +40,18 @@ async def stream(request: Request) -> Response:
     seen = int(resumed["events"]) if resumed and resumed["match"] == match else 0
     if name != FEATURED and resumed and resumed["match"] == match and resumed["last"]:
         return Response(status_code=204, headers=HEADERS)  # which tells an EventSource to stop reconnecting
-    response = _Stream(hub)
-    if name == FEATURED or match is None:
-        hub.featured.add(response.screen, seen)
-    else:
-        await response.screen.watch(match, seen)
+    address = address_of(request)
+    address.count_connection()
+    # A direct connection was counted as it opened. Only now do we know whose a proxy's is.
+    response = _Stream(hub, address if hub.addresses.is_proxy(peer_of(request)) else None)
+    try:
+        if name == FEATURED or match is None:
+            hub.featured.add(response.screen, seen)
+        else:
+            await response.screen.watch(match, seen)
+    except BaseException:
+        response.release()
+        raise
     return response
 
 
@@ -52,7 +60,10 @@ class _Stream(Response):
 
     media_type = "text/event-stream"
 
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: Hub, address: Address | None) -> None:
+        if address is not None:
+            address.open_socket()
+        self._address = address
         self.status_code = 200
         self.background = None
         # nginx would otherwise hold events back until its buffer was full.
@@ -76,6 +87,13 @@ class _Stream(Response):
         self._closed = True
         self._woken.set()
 
+    def release(self) -> None:
+        self._hub.streams.discard(self)
+        self._hub.featured.remove(self.screen)
+        self.screen.drop_all(self.screen.watches)
+        if self._address is not None:
+            self._address.sockets -= 1
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         tasks = Tasks()
         self._hub.streams.add(self)
@@ -88,9 +106,7 @@ class _Stream(Response):
                 async with asyncio.timeout(DEAD_AFTER_SECONDS):
                     await send({"type": "http.response.body"})
         finally:
-            self._hub.streams.discard(self)
-            self._hub.featured.remove(self.screen)
-            self.screen.drop_all(self.screen.watches)
+            self.release()
             await tasks.stop()
 
     async def _send_events(self, send: Send) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from tilehall_protocol.messages import Queued, Unqueued
+from tilehall_server import metrics
 from tilehall_server.commands import Enter, Here, Retain, Withdraw
 from tilehall_server.gateway.relay import Relay
 from tilehall_server.gateway.screen import Screen
@@ -69,6 +70,8 @@ class Tickets:
         if ticket is not None and not (ticket.superseded and notice.reason == "replaced"):
             ticket.ending = Unqueued(notice.reason, notice.match)
             self._show(ticket)
+            if notice.match is not None:
+                metrics.QUEUE_WAIT.observe(time.monotonic() - ticket.since)
 
     def resized(self, notice: PoolSize) -> None:
         self._sizes[notice.game, notice.players] = notice.waiting

@@ -21,12 +21,15 @@ from tilehall_protocol.requests import (
     Queue,
     React,
     Rematch,
+    Renew,
+    Request,
     Unqueue,
     Watch,
 )
 from tilehall_server.commands import Again, Enter, Gesture, Open, SeatBots, Sit, Stand
 from tilehall_server.gateway.hub import Hub
 from tilehall_server.gateway.link import Link
+from tilehall_server.gateway.quota import Quota
 from tilehall_server.gateway.screen import Screen
 from tilehall_server.gateway.tickets import Ticket
 from tilehall_server.notices import ID_TAKEN
@@ -38,31 +41,46 @@ WELCOME_WAIT_SECONDS = 2.0
 
 
 class Visitor:
-    __slots__ = ("_hub", "_identity", "_link", "_ticket", "screen")
+    __slots__ = ("_hub", "_identity", "_link", "_ticket", "quota", "screen")
 
     def __init__(self, hub: Hub, link: Link) -> None:
         self.screen = Screen(link, hub.feeds)
+        self.quota = Quota(hub, link.address, self.screen)
         self._hub = hub
         self._link = link
         self._identity: Identity | None = None
         self._ticket: Ticket | None = None
 
-    async def obey(
-        self, request: Hello | Create | Join | Leave | Fill | Rematch | React | Queue | Unqueue | Watch
-    ) -> str | None:
-        """The match for `ok` to name, if any. Raises `Refusal`."""
+    async def obey(self, request: Request) -> dict[str, str]:
+        """The fields for its `ok`. Raises `Refusal`."""
+        if isinstance(request, Hello):
+            self._sign_out()
+        elif not isinstance(request, Watch | Leave):
+            self.require_hello()
+        ending = self._ticket.ending if self._ticket else None
+        try:
+            async with self.quota.counting(request, ending.match if ending else None):
+                return await self._obey(request)
+        except Exception:
+            if isinstance(request, Hello):
+                self.depart()
+            raise
+
+    async def _obey(self, request: Request) -> dict[str, str]:
         hub = self._hub
         match request:
             case Hello():
                 await self._hello(request)
             case Create():
-                return await self._create(request, self.require_hello())
+                return {"match": await self._create(request, self.require_hello())}
+            case Renew():
+                return {"token": await hub.store.players.renew(self.require_hello())}
             case Join():
-                return await self._join(self.require_hello(), match_id(request.match))
+                return {"match": await self._join(self.require_hello(), match_id(request.match))}
             case Leave():
                 await self._leave(request)
             case Watch():
-                return await self._watch(request)
+                return {"match": await self._watch(request)}
             case Fill():
                 player = self.require_hello().person.id
                 match = match_id(request.match)
@@ -76,7 +94,7 @@ class Visitor:
                 await self._queue(request, self.require_hello())
             case Unqueue():
                 await hub.tickets.cancel(self.require_hello().person.id)
-        return None
+        return {}
 
     def require_hello(self) -> Identity:
         if self._identity is None:
@@ -91,7 +109,7 @@ class Visitor:
 
     def _sign_out(self) -> None:
         if self._identity is not None:
-            self._hub.sign_out(self._identity.person.id, self.screen)
+            self._hub.sign_ins.remove(self._identity.person.id, self.screen)
             self._identity = None
         if self._ticket is not None:
             self._hub.tickets.withdraw(self._ticket)
@@ -99,7 +117,6 @@ class Visitor:
         self.screen.drop_all(self.screen.seats)
 
     async def _hello(self, request: Hello) -> None:
-        self._sign_out()
         self.screen.hold(True)
         players = self._hub.store.players
         try:
@@ -107,14 +124,15 @@ class Visitor:
                 identity = await players.sign_in(request.token, request.bot)
             else:
                 identity = await players.create(clean_name(request.name or ""), request.bot)
-            self._identity, person = identity, identity.person
+            person, self.screen.epoch = identity.person, identity.epoch
             # Listen before reading the list: a seat taken between the two would otherwise never be announced.
-            self._hub.sign_in(person.id, self.screen)
+            self._hub.sign_ins.add(person.id, self.screen)
+            self._identity = identity
+            if identity.house:
+                self._link.uncount()
+                self._link.address.connections.spend(-1)
             matches = [] if request.token is None else await self._resume(person.id)
             self._link.write(self._link.pack(Welcome(person.id, person.name, identity.token, matches, request.id)))
-        except Exception:
-            self.depart()
-            raise
         finally:
             self.screen.hold(False)
 

@@ -50,6 +50,7 @@ class GameKeys:
         self.skills = f"{base}:skills"
         self.established = f"{base}:established"
         self.provisional = f"{base}:provisional"
+        self.hidden = f"{base}:hidden"
         self.counted = f"{base}:counted"
         self.history = f"{base}:history"
 

@@ -54,6 +54,16 @@ class Stamped(NamedTuple):
     effect: AnyEffect
 
 
+class Backlog(NamedTuple):
+    """Who holds a lease and until when, and what waits for them. `oldest` is the first waiting entry's time."""
+
+    worker: str | None
+    until: int
+    inbox: int
+    oldest: int | None
+    outbox: int
+
+
 class Item(NamedTuple):
     """A value to store, or None to delete it. A worker loads the `live` ones when it takes the partition over."""
 
@@ -93,6 +103,18 @@ class Partition:
 
     async def release(self, token: str) -> None:
         await self._client.run("release", [self._keys.lease], token)
+
+    async def backlog(self) -> Backlog:
+        call, keys = self._client.call, self._keys
+        token, until = await call("HMGET", keys.lease, "token", "until")
+        first = await call("XRANGE", keys.inbox, "-", "+", "COUNT", 1)
+        return Backlog(
+            token.decode().partition("/")[0] if token else None,
+            int(until or 0),
+            await call("XLEN", keys.inbox),
+            int(first[0][0].partition(b"-")[0]) if first else None,
+            await call("XLEN", keys.outbox),
+        )
 
     async def live_names(self) -> list[str]:
         return [name.decode() for name in await self._client.call("SMEMBERS", self._keys.live)]

@@ -64,13 +64,36 @@ class Ratings:
         players = [player.decode() for player in await self._client.call("ZREVRANGE", board, start, start + count - 1)]
         return [skill.standing(player) for player, skill in (await self.skills(game, players)).items()]
 
+    async def hide(self, game: str, player: str) -> None:
+        """Keeps a player off the leaderboards, and keeps their rating."""
+        keys = GameKeys(self._prefix, game)
+        await self._client.call("SADD", keys.hidden, player)
+        for board in (keys.established, keys.provisional):
+            await self._client.call("ZREM", board, player)
+
+    async def show(self, game: str, player: str) -> None:
+        keys = GameKeys(self._prefix, game)
+        await self._client.call("SREM", keys.hidden, player)
+        skill = (await self.skills(game, [player]))[player]
+        if skill.matches:
+            await self._client.call(
+                "ZADD", keys.provisional if skill.rating.provisional else keys.established, skill.mu, player
+            )
+
     async def count(self, result: Ranked, partition: str, stamp: str, update: Update) -> list[Rating] | None:
         """Stores the skills that a result leads to, unless it has been counted before.
 
         Returns the changes of the first time that it was counted, or None if the match has expired since.
         """
         names = GameKeys(self._prefix, result.game)
-        keys = [names.skills, names.established, names.provisional, names.counted, names.changes(result.match)]
+        keys = [
+            names.skills,
+            names.established,
+            names.provisional,
+            names.counted,
+            names.changes(result.match),
+            names.hidden,
+        ]
         players = [entrant.person.id for entrant in result.entrants if entrant.person]
         while True:
             stored = dict(zip(players, await self._client.call("HMGET", names.skills, *players), strict=True))

@@ -32,7 +32,7 @@ class Reservations:
         self._players = players
 
     async def add(self, player: str, name: str, match: str, level: str) -> None:
-        await self._players.create(name, bot=True, player=player)
+        await self._players.create(name, bot=True, house=player)
         await self._players.add_match(player, match)
         await self._client.run("reserve", self._keys, player, msgspec.json.encode(_Stored(1, match, level)))
 

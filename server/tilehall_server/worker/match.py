@@ -17,7 +17,7 @@ MATCH_FORMAT = 1
 
 
 class Occupant(Struct, frozen=True, omit_defaults=True):
-    """Who holds a seat. `level` is set for a house bot."""
+    """Who holds a seat. `level` is set for a house bot, and `key` belongs to that `epoch` of the player's token."""
 
     player: str
     name: str
@@ -25,6 +25,7 @@ class Occupant(Struct, frozen=True, omit_defaults=True):
     key: str
     level: str | None = None
     rating: Rating | None = None
+    epoch: int = 0
 
     @property
     def entrant(self) -> Entrant:

@@ -14,9 +14,11 @@ from tilehall_server.commands import (
     AnyCommand,
     Command,
     Deal,
+    Expel,
     Follow,
     Gesture,
     Gone,
+    Halt,
     Open,
     Peek,
     Play,
@@ -29,7 +31,7 @@ from tilehall_server.commands import (
 from tilehall_server.effects import TableFormed
 from tilehall_server.notices import ID_TAKEN, AnyNotice, Ended, Forgotten, Reply, Snapshot
 from tilehall_server.store.partitions import Changes, Item
-from tilehall_server.worker import audience, consequences, play, rematches, rooms, telling
+from tilehall_server.worker import audience, consequences, play, rematches, revoking, rooms, telling
 from tilehall_server.worker.lifetimes import Lifetimes
 from tilehall_server.worker.match import Match, decode_match, encode_match
 from tilehall_server.worker.playtime import Now
@@ -40,6 +42,8 @@ from tilehall_server.worker.views import Views
 logger = logging.getLogger(__name__)
 
 RETRY_BROKEN_MS = 60_000
+_OVER = Code.MATCH_OVER, "This match is over."
+_LEFT = Code.NOT_SEATED, "You left this room."
 
 
 class Matches:
@@ -70,6 +74,9 @@ class Matches:
                 logger.exception("Match %s cannot be read, and is left as it is.", name)
                 self._unreadable.add(name)
 
+    def __len__(self) -> int:
+        return len(self._matches)
+
     def gateways(self) -> set[str]:
         return {gateway for match in self._matches.values() for gateway in match.audience}
 
@@ -80,7 +87,7 @@ class Matches:
         """Acts on every deadline that has passed."""
         while (name := self._timers.pop_due(now.play)) is not None:
             try:
-                self._change(self._matches[name], play.expire(self._matches[name], now), now, dismiss=True)
+                self._change(self._matches[name], play.expire(self._matches[name], now), now, dismiss=_OVER)
             except Exception:
                 logger.exception("Match %s failed at its deadline.", name)
                 self._timers.set(name, now.play + RETRY_BROKEN_MS)
@@ -134,13 +141,14 @@ class Matches:
             return Reply(number)
         match command:
             case Play():
-                self._change(match, play.act(match, command.action, now), now)
+                self._change(match, after := play.act(match, command.action, now), now)
+                return Reply(number, repeat=after is match)
             case Follow():
                 self._follow(match, gateway, command, now)
             case Sit():
                 self._change(match, rooms.sit(match, command.person, now), now)
             case Stand():
-                self._change(match, rooms.stand(match, command.player, now), now, dismiss=True)
+                self._change(match, rooms.stand(match, command.player, now), now, dismiss=_LEFT)
             case SeatBots():
                 self._change(match, rooms.seat_bots(match, command, now), now)
             case Again():
@@ -149,6 +157,11 @@ class Matches:
                 self._tell(telling.reactions(match, command))
             case Rate():
                 self._change(match, play.show_rating_changes(match, command.changes), now)
+            case Expel():
+                match = self._rekey(match, command.player, command.epoch, now)
+                self._change(match, revoking.expel(match, command.player, now), now)
+            case Halt() if match.ended is None:
+                self._change(match, play.abandon(match, now), now)
             case Replay():
                 return Reply(number, body=_replay(match, command))
             case Peek():
@@ -166,14 +179,25 @@ class Matches:
             other = derive_id(f"{command.origin}/{command.match}", MATCH_ID_LENGTH)
             self._changes.effects.append(TableFormed(other, replace(command, match=other)))
 
+    def _rekey(self, match: Match, player: str, epoch: int, now: Now) -> Match:
+        self._change(match, after := revoking.rekey(match, player, epoch), now, dismiss=revoking.REVOKED)
+        return after
+
     def _follow(self, match: Match, gateway: str, command: Follow, now: Now) -> None:
+        if command.player is not None and command.sockets:
+            # This gateway has closed its own older sockets, and must not take word of them for word of the new one.
+            if (who := match.seats[match.require_seat(command.player)]) and command.epoch > who.epoch:
+                self._change(match, match := audience.follow(match, gateway, command.player, 0), now)
+            match = self._rekey(match, command.player, command.epoch, now)
         # Past its linger a finished match gives a snapshot, and its deadline then dismisses the viewer at once.
         followed = audience.follow(match, gateway, command.player, command.sockets)
         self._change(match, followed, now)
         if command.snapshot:
             seat = None if command.player is None else match.seat_of(command.player)
             occupant = None if seat is None else match.seats[seat]
-            snapshot = Snapshot(command.player, Views(followed, now).of(seat), occupant.key if occupant else None)
+            snapshot = Snapshot(
+                command.player, Views(followed, now).of(seat), occupant.key if occupant else None, command.epoch
+            )
             self._changes.notices[gateway].append(snapshot)
 
     def _forget(self, gateway: str, now: Now) -> None:
@@ -184,13 +208,13 @@ class Matches:
                 logger.exception("Match %s failed as a gateway left.", match.id)
         self._changes.notices[gateway].append(Forgotten())
 
-    def _change(self, before: Match | None, after: Match, now: Now, *, dismiss: bool = False) -> None:
+    def _change(self, before: Match | None, after: Match, now: Now, *, dismiss: tuple[str, str] | None = None) -> None:
         if after is before:
             return
         # Work everything out before keeping any of it, so that a match that raises changes nothing.
         notices = [] if before is None else list(telling.updates(before, after, now))
         if before is not None and dismiss:
-            notices += telling.dismissals(before, after)
+            notices += telling.dismissals(before, after, dismiss)
         effects = list(consequences.effects(before, after, self._expiry(after)))
         record = record_of(after) if before is None or before.ended is None else None
         self._keep(after)

@@ -31,6 +31,11 @@ def act(match: Match, action: Act, now: Now) -> Match:
     return _moved(match, action.seat, position.play(action.seat, action.move), action.move, now)
 
 
+def resign(match: Match, seat: int, now: Now) -> Match:
+    assert match.position is not None
+    return _moved(match, seat, match.position.play(seat, "resign"), "resign", now)
+
+
 def time_left(match: Match, play_time: int) -> int | None:
     """The ms that the seat to move has, if a clock is running."""
     if match.clock is None or match.position is None or match.position.turn is None:

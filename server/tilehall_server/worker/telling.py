@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tilehall_protocol.errors import Code
 from tilehall_protocol.messages import Reaction
 from tilehall_server.commands import Gesture
 from tilehall_server.notices import AnyNotice, Ended, Reacted, Update
@@ -25,11 +24,10 @@ def updates(before: Match, after: Match, now: Now) -> Iterator[tuple[str, AnyNot
             yield gateway, Update(None, views.of(None, seen))
 
 
-def dismissals(before: Match, after: Match) -> Iterator[tuple[str, AnyNotice]]:
+def dismissals(before: Match, after: Match, reason: tuple[str, str]) -> Iterator[tuple[str, AnyNotice]]:
     """Word for each viewer that the match itself has stopped serving."""
     if after.audience is before.audience:
         return
-    reason = (Code.MATCH_OVER, "This match is over.") if before.ended else (Code.NOT_SEATED, "You left this room.")
     for gateway, had in before.audience.items():
         wanted = after.audience.get(gateway, Audience())
         for player in set(had.players) - set(wanted.players):

@@ -3,6 +3,7 @@
 import logging
 import secrets
 
+from tilehall_server import metrics
 from tilehall_server.commands import Batch, Gone
 from tilehall_server.store import Store, StoreDown
 from tilehall_server.store.partitions import Entry, Fenced, Lease, Partition
@@ -40,6 +41,10 @@ class Tenure:
         self._tasks = Tasks()
         self._tasks.start(self._outbox.run())
         self._running = self._tasks.start(self._run(lease.now))
+
+    @property
+    def matches(self) -> int:
+        return len(self._contents) if isinstance(self._contents, Matches) else 0
 
     async def renew(self, census: Census) -> bool:
         """Whether this tenure goes on."""
@@ -86,6 +91,7 @@ class Tenure:
 
     async def _commit(self, entries: list[Entry]) -> list[Entry]:
         contents = self._contents
+        metrics.INBOX_LAG.observe(max(0, self._time.estimate().unix - entries[0].time) / 1000)
         if missing := contents.missing(command for entry in entries for _, command in entry.batch.commands):
             contents.load(await self._partition.load(missing), live=False)
         for entry in entries:

@@ -11,6 +11,7 @@ import msgspec
 
 from tilehall_protocol.games import GAMES
 from tilehall_protocol.pages import GameInfo, GameList
+from tilehall_server import metrics
 from tilehall_server.store import Store, StoreDown
 from tilehall_server.store.roster import BEAT, Census, Role, process_name
 from tilehall_server.tasks import Tasks, wait_for_event
@@ -84,18 +85,22 @@ class Worker:
         while others and (short := wanted - len(self._tenures)) > 0:
             await _each(self._take(name, census) for name in others[:short])
             del others[:short]
+        metrics.PARTITIONS.set(len(self._tenures))
+        metrics.MATCHES.set(sum(tenure.matches for tenure in self._tenures.values()))
 
     async def _take(self, name: str, census: Census) -> None:
         partition, token = self._store.partitions[name], fencing_token(self.name)
         if lease := await partition.lease(token, take=True, horizon=horizon(census), refund=REFUND_MS):
             contents = Lobby(self._lifetimes) if partition is self._store.lobby else Matches(self._lifetimes)
             self._tenures[name] = Tenure(self._store, partition, token, lease, contents)
+            logger.info("Took partition %s.", name)
 
     async def _renew(self, name: str, census: Census) -> None:
         if not await self._tenures[name].renew(census):
             await self._give_up(name)
 
     async def _give_up(self, name: str) -> None:
+        logger.info("Gave up partition %s.", name)
         await self._tenures.pop(name).end()
 
 

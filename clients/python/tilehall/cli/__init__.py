@@ -15,6 +15,10 @@ COMMANDS = {
     "gateway": "services",
     "worker": "services",
     "bots": "services",
+    "status": "operator",
+    "ban": "operator",
+    "unban": "operator",
+    "end": "operator",
     "verify": "records",
     "replay": "records",
 }

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import logging
 import signal
 import socket
 import sys
@@ -19,7 +18,6 @@ Start = Callable[[AsyncExitStack], Coroutine[Any, Any, None]]
 
 def run_service(start: Start) -> None:
     """`start` brings the service up, and leaves on the stack whatever must be stopped."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     _allow_many_sockets()
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner, suppress(KeyboardInterrupt):

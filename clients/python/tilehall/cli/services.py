@@ -1,16 +1,21 @@
 """The commands that a host runs: `serve`, and its parts `gateway`, `worker` and `bots`."""
 
+import logging
 import socket
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 import platformdirs
 
 from tilehall.bots.house import run_house_bots
+from tilehall.cli.limits import limit_flags, take_limits
+from tilehall.cli.observing import log_flags, metrics_flags, start_observing
 from tilehall.cli.options import Seconds, flag, flags, server_address
 from tilehall.cli.process import address, listen, run_service
 from tilehall_server.gateway import serving
+from tilehall_server.gateway.limits import Limits
 from tilehall_server.local_redis import find_redis, local_redis
 from tilehall_server.store import Store
 from tilehall_server.store.client import without_secrets
@@ -18,6 +23,8 @@ from tilehall_server.store.keys import DEFAULT_PREFIX
 from tilehall_server.tasks import Tasks
 from tilehall_server.worker import Lifetimes, Worker
 from tilehall_web import STATIC
+
+logger = logging.getLogger(__name__)
 
 IN_MEMORY = (
     "Data is in memory, and nothing will outlast this process. "
@@ -55,20 +62,24 @@ pace_flag = flag("--pace", "How long a house bot takes over a move, if a person 
 @prefix_flag
 @lifetimes
 @pace_flag
-def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: str, pace: float, **times: float) -> None:
+@limit_flags
+@metrics_flags
+@log_flags
+def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: str, pace: float, **options: Any) -> None:
     """Run everything: a gateway, a worker, the house bots and their storage."""
-    listener = listen(host, port)
+    listener, limits = listen(host, port), take_limits(options)
+    start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
         if redis is not None:
             url, whereabouts = redis, f"Data is in the Redis at {without_secrets(redis)}."
         elif program := find_redis():
-            folder = (data or platformdirs.user_data_path("tilehall")).expanduser().absolute()
+            folder = data_folder(data)
             url = await stack.enter_async_context(local_redis(program, folder))
             whereabouts = f"Data is in {folder}, kept by {Path(program).name}."
         else:
             url, whereabouts = None, IN_MEMORY
-        await start_everything(stack, listener, url, prefix, pace, **times)
+        await start_everything(stack, listener, url, prefix, pace, limits, **options)
         click.echo(f"{whereabouts}\nTilehall is serving at {address(listener)}")
 
     run_service(start)
@@ -77,12 +88,16 @@ def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: st
 @click.command()
 @listening
 @storage
-def gateway(host: str, port: int, redis: str, prefix: str) -> None:
+@limit_flags
+@metrics_flags
+@log_flags
+def gateway(host: str, port: int, redis: str, prefix: str, **options: Any) -> None:
     """Run a gateway, which holds the sockets. Run as many as you like."""
-    listener = listen(host, port)
+    listener, limits = listen(host, port), take_limits(options)
+    start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
-        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener, STATIC))
+        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener, limits, STATIC))
         click.echo(f"Tilehall is serving at {address(listener)}")
 
     run_service(start)
@@ -91,11 +106,14 @@ def gateway(host: str, port: int, redis: str, prefix: str) -> None:
 @click.command()
 @storage
 @lifetimes
-def worker(redis: str, prefix: str, **times: float) -> None:
+@metrics_flags
+@log_flags
+def worker(redis: str, prefix: str, **options: Any) -> None:
     """Run a worker, which plays the matches. Workers share them out."""
+    start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
-        working = _worker(await _open(stack, redis, prefix), times)
+        working = _worker(await _open(stack, redis, prefix), options)
         await stack.enter_async_context(working.running())
         click.echo(f"Worker {working.name} is running.")
 
@@ -112,8 +130,10 @@ def worker(redis: str, prefix: str, **times: float) -> None:
     type=server_address,
 )
 @pace_flag
-def bots(redis: str, prefix: str, server: str, pace: float) -> None:
+@log_flags
+def bots(redis: str, prefix: str, server: str, pace: float, **options: Any) -> None:
     """Run the house bots. If several run, each takes over the seats of one that stops."""
+    start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
         await _start_bots(stack, await _open(stack, redis, prefix), server, pace)
@@ -122,19 +142,31 @@ def bots(redis: str, prefix: str, server: str, pace: float) -> None:
     run_service(start)
 
 
+def data_folder(data: Path | None) -> Path:
+    return (data or platformdirs.user_data_path("tilehall")).expanduser().absolute()
+
+
 async def start_everything(
-    stack: AsyncExitStack, listener: socket.socket, redis: str | None, prefix: str, pace: float, **times: float
+    stack: AsyncExitStack,
+    listener: socket.socket,
+    redis: str | None,
+    prefix: str,
+    pace: float,
+    limits: Limits,
+    **times: float,
 ) -> None:
     """A worker, a gateway and the house bots. With no `redis`, their data is in memory."""
     store = await _open(stack, redis, prefix)
     await stack.enter_async_context(_worker(store, times).running())
-    await stack.enter_async_context(serving(store, listener, STATIC))
+    await stack.enter_async_context(serving(store, listener, limits, STATIC))
     await _start_bots(stack, store, address(listener, local=True), pace)
 
 
 async def _open(stack: AsyncExitStack, url: str | None, prefix: str) -> Store:
     store = await Store.open(url, prefix)
     stack.push_async_callback(store.close)
+    for warning in await store.health.warnings():
+        logger.warning(warning)
     return store
 
 

@@ -1,5 +1,5 @@
 -- Counts one match's result, once.
--- KEYS: skills, established, provisional, each partition's latest counted stamp, this match's changes
+-- KEYS: skills, established, provisional, each partition's latest counted stamp, this match's changes, hidden players
 -- ARGV: partition, the result's stamp, changes, their expiry (Unix ms),
 --       then for each player: id, the skill as it was read ('' if none), the new skill, score, 1 if provisional
 -- Returns the changes as first counted ('' once they have expired), or nil if a skill has changed since it was read.
@@ -19,7 +19,9 @@ redis.call('SET', KEYS[5], ARGV[3], 'PXAT', ARGV[4])
 for at = 5, #ARGV, 5 do
   local provisional = ARGV[at + 4] == '1'
   redis.call('HSET', KEYS[1], ARGV[at], ARGV[at + 2])
-  redis.call('ZADD', KEYS[provisional and 3 or 2], ARGV[at + 3], ARGV[at])
+  if redis.call('SISMEMBER', KEYS[6], ARGV[at]) == 0 then
+    redis.call('ZADD', KEYS[provisional and 3 or 2], ARGV[at + 3], ARGV[at])
+  end
   redis.call('ZREM', KEYS[provisional and 2 or 3], ARGV[at])
 end
 return ARGV[3]

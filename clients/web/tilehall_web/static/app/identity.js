@@ -127,7 +127,7 @@ export class Identity extends Emitter {
     try {
       await this.#client.signIn({ token });
     } catch (error) {
-      if (!refused(error, "bad_token", "bad_message")) throw error;
+      if (!refused(error, "bad_token", "banned", "bad_message")) throw error;
       this.#forget(token);
     }
   }

@@ -1,0 +1,17 @@
+"""What this process counts, for Prometheus. Gateways set some of these, and workers the others."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_QUICK = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
+_SLOW = (0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300)
+
+SOCKETS = Gauge("tilehall_sockets", "Open websockets.")
+STREAMS = Gauge("tilehall_streams", "Open event streams.")
+TICKETS = Gauge("tilehall_tickets", "Tickets that this gateway's sockets hold.")
+MOVE_TIME = Histogram("tilehall_move_seconds", "From receiving a move to acknowledging it.", buckets=_QUICK)
+QUEUE_WAIT = Histogram("tilehall_queue_wait_seconds", "From a ticket to its table.", buckets=_SLOW)
+REFUSALS = Counter("tilehall_refusals", "Requests and connections that were refused.", ["code"])
+
+MATCHES = Gauge("tilehall_matches", "Matches in this worker's memory: unfinished, or just finished and still shown.")
+PARTITIONS = Gauge("tilehall_partitions", "Partitions that this worker holds.")
+INBOX_LAG = Histogram("tilehall_inbox_lag_seconds", "How long commands waited for this worker.", buckets=_QUICK)
