@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import math
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -127,9 +126,8 @@ class Hub:
                 case RollCall() if source not in self._lossy:  # or we would vouch for tickets that we had withdrawn
                     self.tickets.answer_roll(self.neighbours.bots_seen)
 
-    def deafened(self) -> None:
-        self._relay.tuned.clear()
-        self._relay.give_up(math.inf)
+    def deafened(self, sources: Sequence[str]) -> None:
+        self._relay.deafened(sources)
 
     def _hears_all(self) -> bool:
         return len(self._relay.tuned) > len(self.store.partitions)

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_server.commands import AnyCommand, Batch
@@ -30,7 +30,7 @@ class Relay:
         self._on_loss = on_loss
         self._before_post = before_post
         self._numbers = itertools.count(1)
-        self._waiting: dict[int, tuple[float, OnReply]] = {}
+        self._waiting: dict[int, tuple[float, OnReply, str]] = {}
         self._queues: dict[Partition, list[tuple[int, AnyCommand]]] = {}
 
     def tell(self, partition: Partition, command: AnyCommand, number: int = 0) -> None:
@@ -46,7 +46,7 @@ class Relay:
     def ask(self, partition: Partition, command: AnyCommand, on_reply: OnReply) -> None:
         """Calls `on_reply` exactly once: with `unavailable` if no worker answers."""
         number = next(self._numbers)
-        self._waiting[number] = (time.monotonic() + ANSWER_SECONDS, on_reply)
+        self._waiting[number] = (time.monotonic() + ANSWER_SECONDS, on_reply, partition.name)
         self.tell(partition, command, number)
 
     async def request(self, partition: Partition, command: AnyCommand) -> Reply:
@@ -64,6 +64,12 @@ class Relay:
 
     def give_up(self, due_by: float) -> None:
         for number in list(itertools.takewhile(lambda number: self._waiting[number][0] <= due_by, self._waiting)):
+            self._fail(number)
+
+    def deafened(self, sources: Sequence[str]) -> None:
+        """Gives up on the replies that would have come from these sources."""
+        self.tuned.difference_update(sources)
+        for number in [number for number, (_, _, source) in self._waiting.items() if source in sources]:
             self._fail(number)
 
     def _fail(self, number: int, message: str = NO_ANSWER) -> None:

@@ -87,6 +87,8 @@ def misconfiguration(error: BaseException | None, where: str) -> UnusableStore |
             f"Cannot trust the certificate of Redis at {where} ({found[1]}): "
             "check the host's name, or name a private CA with ?ssl_ca_certs=FILE."
         )
+    if where.startswith("redis://") and re.search("reset by peer|closed by server", cause):
+        return UnusableStore(f"Redis at {where} hung up without a word: if it wants TLS, write rediss://.")
     if "SELECT is not allowed in cluster mode" in cause:
         return UnusableStore(f"Redis at {where} is a cluster, which has only database 0: use --prefix, not a number.")
     if "unknown command" in cause and "spublish" in cause.lower():

@@ -33,7 +33,7 @@ class Listener(Protocol):
 
     def heard(self, source: str, notices: Sequence[AnyNotice]) -> None: ...
 
-    def deafened(self) -> None:
+    def deafened(self, sources: Sequence[str]) -> None:
         """Nothing will arrive from these sources until they are tuned again."""
 
 
@@ -61,7 +61,7 @@ class Channels:
             listener.heard(sources[channel], _decode(payload))
 
         def deafened(channels: list[str]) -> None:
-            listener.deafened()
+            listener.deafened([sources[channel] for channel in channels])
 
         await self._listen(list(sources), lambda channel: listener.tuned(sources[channel]), heard, deafened)
 

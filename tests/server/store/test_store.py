@@ -25,7 +25,7 @@ class Ears:
     def heard(self, source, notices):
         self.notices += [(source, notice) for notice in notices]
 
-    def deafened(self):
+    def deafened(self, sources):
         pass
 
 
