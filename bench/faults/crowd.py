@@ -13,12 +13,14 @@ from tilehall_protocol.games import GAMES
 
 
 class Crowd:
-    """A move comes `pace` seconds after its view, on average."""
+    """A move comes `pace` seconds after its view, on average, and waits for as long as `go` is clear."""
 
     def __init__(self, port: Callable[[], int], seed: int, pace: float) -> None:
         self.log = Log()
         self.players: list[Guest] = []
         self.spectators: list[Guest] = []
+        self.go = asyncio.Event()
+        self.go.set()
         self._port = port
         self._chance = random.Random(seed)
         self._pace = pace
@@ -58,6 +60,7 @@ class Crowd:
 
     async def _think(self) -> None:
         await asyncio.sleep(self._chance.uniform(0, 2 * self._pace))
+        await self.go.wait()
 
     async def _keep_room(self) -> None:
         chance = self._chance

@@ -46,5 +46,8 @@ class Log:
         if kind == "got" and message.get("match"):
             self.matches.add(message["match"])
 
-    def lines(self) -> list[Line]:
-        return list(map(msgspec.msgpack.Decoder(Line).decode, self._lines))
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def lines(self, start: int = 0) -> list[Line]:
+        return list(map(msgspec.msgpack.Decoder(Line).decode, self._lines[start:]))
