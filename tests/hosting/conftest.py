@@ -1,0 +1,12 @@
+import contextlib
+
+import pytest
+
+from tests.hosting.compose import Compose
+
+
+@pytest.fixture
+def compose(tmp_path):
+    """A `Compose` in which nothing runs yet."""
+    with contextlib.closing(Compose(tmp_path)) as compose:
+        yield compose
