@@ -25,6 +25,7 @@ from tilehall_protocol.messages import AnyMessage
 from tilehall_server import metrics
 from tilehall_server.gateway.addresses import Address, Addresses
 from tilehall_server.gateway.limits import Bucket, Limits
+from tilehall_server.gateway.slow_lane import SlowLane
 
 PATH = "/v1/ws"
 # Past this, a reader skips views. Past `max_backlog`, it is not even reading its replies, and is cut off.
@@ -80,6 +81,7 @@ class Link(asyncio.Protocol):
         accept: Callable[["Link"], Handler],
         limits: Limits,
         addresses: Addresses,
+        lane: SlowLane,
         *,
         server_state: Any,
         **_: object,
@@ -91,6 +93,7 @@ class Link(asyncio.Protocol):
         self._accept = accept
         self._limits = limits
         self._addresses = addresses
+        self._lane = lane
         self._counted = False
         self._handler: Handler | None = None
         self._connections: set[Link] = server_state.connections
@@ -120,6 +123,8 @@ class Link(asyncio.Protocol):
             self._protocol.fail(CloseCode.POLICY_VIOLATION, "Too many messages.")
             self._flush()
             self._unread = b""
+            self._steer_reading()
+        elif self._handler is not None and self._lane.count(self.allowance):
             self._steer_reading()
         return left >= 0
 
@@ -169,6 +174,7 @@ class Link(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
+        self._lane.remove(self.allowance)
         self.uncount()
         self._stop_silence()
         self._dismiss_handler()
@@ -184,13 +190,15 @@ class Link(asyncio.Protocol):
         if self._transport.is_closing():
             return
         flooded = self._closing and self.allowance.level < 0
-        self._transport.pause_reading() if self._held or self._unread or flooded else self._transport.resume_reading()
-        if self._unread and not self._held and self._next_slice is None:
-            self._next_slice = asyncio.get_running_loop().call_soon(self._parse_slice)
+        waiting = (rest := self._lane.rest(self.allowance)) or self._unread
+        self._transport.pause_reading() if self._held or waiting or flooded else self._transport.resume_reading()
+        if waiting and not self._held and self._next_slice is None:
+            self._next_slice = asyncio.get_running_loop().call_later(rest, self._parse_slice)
 
     def _parse_slice(self) -> None:
-        piece, self._unread, self._next_slice = self._unread[:SLICE_BYTES], self._unread[SLICE_BYTES:], None
-        if piece:
+        self._next_slice = None
+        if self._unread and not self._lane.rest(self.allowance):
+            piece, self._unread = self._unread[:SLICE_BYTES], self._unread[SLICE_BYTES:]
             self._parse(piece)
         self._steer_reading()
 

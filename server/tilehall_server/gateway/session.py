@@ -25,12 +25,14 @@ logger = logging.getLogger(__name__)
 # With this many requests waiting their turn, or actions waiting for a worker, the socket is not read.
 QUEUE_LIMIT = 32
 ACTION_LIMIT = 128
+# An action is known to be bad only once a worker has seen it, so the room for more is earned by valid moves.
+UNPROVEN_ACTIONS = 4
 
 
 class Session:
     """Requests that wait for Redis take turns. Moves and pings pass them, unless that would mean passing a `hello`."""
 
-    __slots__ = ("_actions", "_hellos", "_hub", "_link", "_queue", "_visitor", "_work")
+    __slots__ = ("_actions", "_hellos", "_hub", "_link", "_queue", "_visitor", "_window", "_work")
 
     def __init__(self, hub: Hub, link: Link) -> None:
         self._hub = hub
@@ -39,6 +41,7 @@ class Session:
         self._queue: deque[AnyRequest | BadFrame] | None = None
         self._hellos = 0
         self._actions = 0
+        self._window = UNPROVEN_ACTIONS
         self._work: asyncio.Task[None] | None = None
         hub.links.add(link)
 
@@ -79,7 +82,7 @@ class Session:
         return limited
 
     def _push_back(self) -> None:
-        self._link.hold_reading(len(self._queue or ()) >= QUEUE_LIMIT or self._actions >= ACTION_LIMIT)
+        self._link.hold_reading(len(self._queue or ()) >= QUEUE_LIMIT or self._actions >= self._window)
 
     def _answer_now(self, request: Act | Ping | BadFrame) -> None:
         if isinstance(request, Act):
@@ -105,15 +108,18 @@ class Session:
 
     def _acted(self, request_id: RequestId | None, match: str, began: float, reply: Reply) -> None:
         self._actions -= 1
-        self._push_back()
         if reply.code is not None:
             self._refuse(request_id, self._visitor.quota.judge_action(match, Refusal(reply.code, reply.message)))
         elif request_id is not None:
             self._send(Ok(request_id))
         if reply.code is None and not reply.repeat:
             metrics.MOVE_TIME.observe(time.monotonic() - began)
-        elif reply.code != Code.UNAVAILABLE:
+        if (reply.code is None and not reply.repeat) or reply.code == Code.UNAVAILABLE:
+            self._window = min(ACTION_LIMIT, self._window + 1)
+        else:
+            self._window = max(UNPROVEN_ACTIONS, self._window // 2)
             self._link.charge()
+        self._push_back()
 
     async def _answer_in_turn(self, queue: deque[AnyRequest | BadFrame]) -> None:
         while queue:
