@@ -79,6 +79,8 @@ class Channels:
             while True:
                 node = nodes.owner(group[0])
                 try:
+                    if node.silent:  # waiting on it would delay the move to its successor
+                        raise ConnectionError("It does not answer.")
                     await self._listen_once(node, group, tuned, heard)
                 except FAILURES as error:
                     logger.debug("Lost a subscription to Redis at %s: %s", node.name, cause_of(error))
