@@ -86,6 +86,14 @@ async def test_a_cluster_that_hides_its_layout_is_not_taken_for_one_redis(secure
         first.call("ACL", "SETUSER", USER, "+cluster|slots")
 
 
+async def test_a_client_certificate_is_presented(tmp_path):
+    certificate, key = tls = make_certificate(tmp_path, "ours")
+    with Server(tmp_path, tls=tls) as server:
+        server.call("CONFIG", "SET", "tls-auth-clients", "yes")
+        assert "Redis at" in await complaint(server.url)
+        await (await Store.open(f"{server.url}&ssl_certfile={certificate}&ssl_keyfile={key}", fresh_prefix())).close()
+
+
 async def test_a_password_for_a_redis_that_has_none_is_named(redis_url):
     assert "has no password" in await complaint(redis_url.replace("//", "//:sesame@"))
 
