@@ -6,7 +6,7 @@ import itertools
 
 import httpx
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.commands import Tilehall, fresh_prefix
 from tests.support.sockets import Socket
@@ -52,6 +52,12 @@ class Address:
         for writer in self.writers:
             writer.close()
         await asyncio.gather(self.http.aclose(), *(socket.close() for socket in self.sockets))
+
+
+async def closed_with(socket):
+    with pytest.raises(ConnectionClosed):
+        await socket.until(lambda: False)
+    return socket.connection.close_code
 
 
 @pytest.fixture

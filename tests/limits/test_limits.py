@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
-from tests.limits.conftest import BURSTS, COUNTS, limited
+from tests.limits.conftest import BURSTS, COUNTS, closed_with, limited
 from tests.support.playing import by_turn, make_moves, play_out, start_match
 from tests.support.streams import Stream
 from tests.support.waiting import PATIENCE, eventually
@@ -60,12 +60,6 @@ async def use_up(spend):
         if await spend():
             return count
     pytest.fail("The limit was never met.")
-
-
-async def closed_with(socket):
-    with pytest.raises(ConnectionClosed):
-        await socket.until(lambda: False)
-    return socket.connection.close_code
 
 
 @pytest.mark.parametrize("name", BURSTS)

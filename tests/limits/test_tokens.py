@@ -5,8 +5,8 @@ import contextlib
 
 import httpx
 import pytest
-from websockets.exceptions import ConnectionClosed
 
+from tests.limits.conftest import closed_with
 from tests.support.commands import Deployment, Tilehall
 from tests.support.playing import by_turn, play_out, rated_win, start_match
 from tests.support.relay import Relay
@@ -27,12 +27,6 @@ async def operate(site, *arguments, status=0):
     with Tilehall(*arguments, "--redis", site.redis_url, "--prefix", site.prefix) as command:
         assert await asyncio.to_thread(command.wait) == status and "Traceback" not in command.stderr, command.report()
     return command.stdout + command.stderr
-
-
-async def closed_with(socket):
-    with pytest.raises(ConnectionClosed):
-        await socket.until(lambda: False)
-    return socket.connection.close_code
 
 
 def keys_of(socket):
