@@ -45,6 +45,8 @@ def main(
     keep: bool,
 ) -> None:
     """Break a hall while a crowd plays in it, and check what the crowd saw. Exits with 1 if a property fails."""
+    # A shell starts a background job with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     folder, began = Path(tempfile.mkdtemp(prefix="faults-")), time.monotonic()
     plan = schedule(seed, faults, gap, kinds or list(KINDS))

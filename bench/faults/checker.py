@@ -46,6 +46,12 @@ class Case:
         oks = {(line.connection, line.message["re"]) for line in self.messages("ok")}
         return [line.message for line in self.messages("act") if (line.connection, line.message["id"]) in oks]
 
+    def queueing(self) -> list[tuple[str, int, int]]:
+        """Each guest, with how many tickets they took and how many seats they got from the queue."""
+        tickets = Counter(who for who, _ in {(line.player, line.message["nonce"]) for line in self.messages("queue")})
+        seats = Counter(who.player for record in self.records.values() if record.rated for who in record.players)
+        return [(player, tickets[player], seats[player]) for player in self.standings]
+
     def dealt_views(self) -> Iterator[tuple[Line, Message, Record]]:
         for line in self.views:
             if line.message["state"] is not None and (record := self.records.get(line.message["match"])):
@@ -74,11 +80,9 @@ def none_applied_twice(case: Case) -> Iterator[str]:
         if view["events_from"] not in (0, told.get(key)):
             yield f"{_where(line)} has events from {view['events_from']}, after {told.get(key, 0)} were sent."
         told[key] = view["events_from"] + len(view["events"])
-    tickets = Counter(player for player, _ in {(line.player, line.message["nonce"]) for line in case.messages("queue")})
-    seats = Counter(who.player for record in case.records.values() if record.rated for who in record.players)
-    for player in case.standings:
-        if seats[player] > tickets[player]:
-            yield f"Player {player} got {seats[player]} seats from {tickets[player]} tickets."
+    for player, tickets, seats in case.queueing():
+        if seats > tickets:
+            yield f"Player {player} got {seats} seats from {tickets} tickets."
 
 
 def one_history(case: Case) -> Iterator[str]:
@@ -164,6 +168,9 @@ def every_match_finished(case: Case) -> Iterator[str]:
     named = {line.message["match"] for line in case.lines if line.kind == "got" and line.message.get("match")}
     for match in sorted(named - set(case.records)):
         yield f"{match} has no record."
+    for player, tickets, seats in case.queueing():
+        if seats < tickets:
+            yield f"Player {player} finished {seats} matches from {tickets} tickets."
     shown = {(line.player, line.message["match"]) for line in case.views if line.message["status"] == "over"}
     watched = {line.message["match"] for line in case.messages("watch")}
     for match, record in case.records.items():

@@ -189,3 +189,9 @@ def test_a_rating_is_counted_neither_never_nor_twice(standings):
     evidence = honest()
     evidence.standings["P0"] = standings
     assert failing(evidence) == {RATINGS}
+
+
+def test_a_ticket_that_led_nowhere_is_an_unfinished_match():
+    evidence = honest()
+    evidence.lines.append(Line(ANN, "P0", "sent", {"type": "queue", "nonce": 2}))
+    assert failing(evidence) == {FINISHED}
