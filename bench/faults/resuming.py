@@ -25,11 +25,12 @@ TARGETS = {SIGKILL: 3.0, SIGTERM: 0.3}
 
 
 def last_answer(lines: Sequence[Line]) -> float | None:
-    """When the last match had its first move acknowledged, or None if one still waits."""
+    """When the last match had its first move answered by a worker, or None if one still waits."""
     sent = {line.message["id"]: line.message["match"] for line in lines if line.message.get("type") == "act"}
     first: dict[str, float] = {}
     for line in lines:
-        if line.message.get("type") == "ok" and line.message["re"] in sent:
+        # A resignation can end a match under a held move, which a worker then answers with `match_over`.
+        if line.message.get("re") in sent and line.message.get("code") != "unavailable":
             first.setdefault(sent[line.message["re"]], line.at)
     return max(first.values()) if first and set(first) == set(sent.values()) else None
 
@@ -74,7 +75,7 @@ async def _measure(folder: Path, tries: int) -> None:
 @click.command()
 @click.option("--tries", default=10, type=click.IntRange(1), show_default=True, help="For each signal.")
 def main(tries: int) -> None:
-    """Time from a worker's signal until every one of 100 matches has had a move acknowledged."""
+    """Time from a worker's signal until every one of 100 matches has had a move answered."""
     with tempfile.TemporaryDirectory(prefix="faults-") as folder:
         uvloop.run(_measure(Path(folder), tries))
 
