@@ -19,6 +19,7 @@ COMMANDS = {
     "ban": "operator",
     "unban": "operator",
     "end": "operator",
+    "bench": "bench",
     "verify": "records",
     "replay": "records",
 }

@@ -1,0 +1,34 @@
+"""What a run is asked to do, and what it is aimed at."""
+
+from msgspec import Struct
+
+
+class BenchFailed(Exception):
+    """The run gives no figures: the server refused something, went away or failed a check."""
+
+
+class Load(Struct, frozen=True, kw_only=True):
+    """Of the `tables` that are seated, the first `playing` make `rate` moves a second together, or all they can.
+
+    Moves are random. In `lasting` matches each is the first legal one: in Domemo that guesses the only 1, so play goes
+    on to the limit of 1,000 moves.
+    """
+
+    tables: int
+    playing: int
+    rate: float | None = None
+    seconds: float = 10
+    warm_up: float = 2
+    game: str = "domemo"
+    players: int = 4
+    codec: str = "msgpack"
+    spectators: int = 0
+    lasting: bool = False
+
+
+class Target(Struct, frozen=True):
+    """The gateways for players and for spectators, and the processes to measure in each role."""
+
+    servers: list[str]
+    spectator_servers: list[str]
+    pids: dict[str, list[int]]
