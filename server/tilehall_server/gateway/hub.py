@@ -76,8 +76,10 @@ class Hub:
             await self.tasks.stop()
             with suppress(StoreDown):
                 await self.store.roster.leave(Role.GATEWAY, self.name)
-                for partition in self.store.partitions.values():
-                    await partition.post(Batch(self.name, [(0, Gone())]))
+                farewell = Batch(self.name, [(0, Gone())])
+                await asyncio.gather(
+                    *(each.post(farewell) for each in self.store.partitions.values()), return_exceptions=True
+                )
 
     async def can_serve(self) -> bool:
         try:

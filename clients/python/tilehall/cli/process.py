@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import faulthandler
 import signal
 import socket
 import sys
@@ -12,6 +13,8 @@ from typing import Any
 import click
 
 from tilehall_server.store import StoreDown, UnusableStore
+
+STOPPING_SECONDS = 20
 
 Start = Callable[[AsyncExitStack], Coroutine[Any, Any, None]]
 
@@ -57,6 +60,8 @@ async def _until_signalled(start: Start) -> None:
     async with AsyncExitStack() as stack:
         await start(stack)
         await stop.wait()
+        # Being killed loses nothing, so a stop that hangs may as well end that way, and say where it hung.
+        faulthandler.dump_traceback_later(STOPPING_SECONDS, exit=True)
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -13,7 +13,9 @@ local paused, resumed, horizon = tonumber(lease[3] or 0), tonumber(lease[4] or n
 local next_horizon = tonumber(ARGV[4])
 if next_horizon > now then
   if horizon < now then -- the service was down, and now it is back
-    paused, resumed = paused + now - horizon + ARGV[5], now
+    -- No more is given back than has run since the last outage, or a run of them would wind play time far back.
+    local refund = math.max(0, math.min(tonumber(ARGV[5]), horizon - resumed))
+    paused, resumed = paused + now - horizon + refund, now
   end
   horizon = math.max(horizon, next_horizon)
 end
