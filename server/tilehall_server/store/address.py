@@ -42,6 +42,20 @@ def settings_of(url: str) -> dict[str, Any]:
     return settings if parts.scheme == "unix" else {"host": "localhost", "port": 6379} | settings
 
 
+def tls_of(settings: dict[str, Any]) -> ssl.SSLContext | None:
+    """As redis-py reads the same settings. It names a class of connection only for TLS or a Unix socket."""
+    if "connection_class" not in settings or "path" in settings:
+        return None
+    context, verify = ssl.create_default_context(), settings.get("ssl_cert_reqs") != "none"
+    context.check_hostname = verify and settings.get("ssl_check_hostname", True)
+    context.verify_mode = ssl.CERT_REQUIRED if verify else ssl.CERT_NONE
+    if "ssl_ca_certs" in settings:
+        context.load_verify_locations(settings["ssl_ca_certs"])
+    if "ssl_certfile" in settings:
+        context.load_cert_chain(settings["ssl_certfile"], settings.get("ssl_keyfile"), settings.get("ssl_password"))
+    return context
+
+
 def _check_tls(settings: dict[str, Any]) -> None:
     """redis-py reads these files as it connects, and would blame the network for them."""
     if settings.get("ssl_cert_reqs", "required") not in ("required", "optional", "none"):

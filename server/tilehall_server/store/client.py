@@ -12,11 +12,10 @@ from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryErr
 
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_server.store.address import UnusableStore, cause_of, settings_of, without_secrets
-from tilehall_server.store.nodes import FAILURES, TIMEOUT, Node, Nodes
+from tilehall_server.store.nodes import FAILURES, Node, Nodes
+from tilehall_server.store.pipe import TIMEOUT, Argument
 
 __all__ = ["Argument", "Client", "StoreDown", "StoreFull", "UnusableStore", "without_secrets"]
-
-Argument = bytes | str | int | float
 
 MOVING_SLOT_SECONDS = 0.02
 
@@ -70,7 +69,7 @@ class Client:
                 nodes.failed(node, down)
                 raise down
             try:
-                return await (_call_asking(node, words) if asking else node.call(*words))
+                return await node.call(*words, asking=asking)
             except (AskError, TryAgainError) as error:  # MOVED is a kind of ASK
                 if not nodes.clustered or time.monotonic() > deadline:
                     raise StoreDown(f"the key's slot is moving or has moved: {error}") from error
@@ -106,7 +105,7 @@ class Client:
 
     async def _info(self, node: Node, section: str) -> dict[str, Any] | None:
         try:
-            return None if node.silent else dict(await node.redis.info(section))
+            return None if node.silent or not node.settings else dict(await node.redis.info(section))
         except FAILURES as error:
             self.nodes.failed(node, error)
             return None
@@ -125,18 +124,6 @@ def _first_key(words: Sequence[Argument]) -> str | bytes:
             at = 1
     key = words[min(at, len(words) - 1)]
     return key if isinstance(key, bytes) else str(key)
-
-
-async def _call_asking(node: Node, words: Sequence[Argument]) -> Any:
-    """ASKING lets the next command on its connection use a slot that the node is still taking in."""
-    pipeline = node.redis.pipeline(transaction=False)
-    pipeline.execute_command("ASKING")
-    pipeline.execute_command(*words)
-    replies = await pipeline.execute(raise_on_error=False)
-    for reply in replies:
-        if isinstance(reply, Exception):
-            raise reply
-    return replies[1]
 
 
 @cache

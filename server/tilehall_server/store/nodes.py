@@ -7,7 +7,10 @@ holds up calls to the rest. Here a call never waits for the layout, which is rea
 import asyncio
 import logging
 import random
+import ssl
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
@@ -17,12 +20,12 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import AskError, MovedError, NoPermissionError, RedisError, ResponseError
 from redis.exceptions import TimeoutError as RedisTimeout
 
-from tilehall_server.store.address import cause_of, misconfiguration
+from tilehall_server.store.address import cause_of, misconfiguration, tls_of
+from tilehall_server.store.pipe import TIMEOUT, Argument, Pipe
 from tilehall_server.tasks import Tasks
 
 logger = logging.getLogger(__name__)
 
-TIMEOUT = 3.0
 FAILURES = (RedisError, OSError, TimeoutError)
 SURVEY_SECONDS = 0.1
 
@@ -49,8 +52,57 @@ class Node:
             )
         )
 
-    async def call(self, *words: object) -> Any:
+        # Replies have the same raw shapes from fakeredis as from a pipe.
+        if not settings:
+            self.redis.response_callbacks.clear()
+        self._shared: Pipe | None = None
+        self._spare: list[Pipe] = []
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext | None:
+        return tls_of(self.settings)
+
+    def open_pipe(self, on_push: Callable[[Any], None] | None = None) -> Pipe:
+        return Pipe(self.settings, self._tls, on_push)
+
+    async def probe(self, *words: Argument) -> Any:
+        """A call through redis-py, whose errors say more of why a first connection fails."""
         return await self.redis.execute_command(*words)  # type: ignore[no-untyped-call]
+
+    def call(self, *words: Argument, asking: bool = False) -> Awaitable[Any]:
+        """`asking` lets the call use a slot that the node is still taking in."""
+        if not self.settings:
+            return self.probe(*words)
+        if words[0] == "XREAD":
+            return self._call_alone(words, asking)
+        if self._shared is None or self._shared.closed.done():
+            self._shared = self.open_pipe()
+        return _call(self._shared, words, asking)
+
+    async def close(self) -> None:
+        for pipe in (self._shared, *self._spare):
+            if pipe is not None:
+                pipe.close()
+        await self.redis.aclose()
+
+    async def _call_alone(self, words: tuple[Argument, ...], asking: bool) -> Any:
+        """A call that blocks would hold up all those behind it."""
+        while self._spare and self._spare[-1].closed.done():
+            self._spare.pop()
+        pipe = self._spare.pop() if self._spare else self.open_pipe()
+        try:
+            reply = await _call(pipe, words, asking)
+        except BaseException:
+            pipe.close()
+            raise
+        self._spare.append(pipe)
+        return reply
+
+
+def _call(pipe: Pipe, words: tuple[Argument, ...], asking: bool) -> Awaitable[Any]:
+    if asking:
+        pipe.call("ASKING").cancel()  # if it fails, so does the call
+    return pipe.call(*words)
 
 
 class Nodes:
@@ -69,9 +121,9 @@ class Nodes:
     async def discover(self) -> None:
         """Finds out whether the first node is part of a cluster. Raises `UnusableStore`, or one of `FAILURES`."""
         try:
-            self._learn(self._seed, await self._seed.call("CLUSTER", "SLOTS"))
+            self._learn(self._seed, await self._seed.probe("CLUSTER", "SLOTS"))
         except NoPermissionError:
-            if b"cluster" in await self._seed.call("HELLO"):  # which every user may call
+            if b"cluster" in await self._seed.probe("HELLO"):  # which every user may call
                 raise
             return
         except ResponseError:
@@ -110,7 +162,7 @@ class Nodes:
         await self._tasks.stop()
         for node in list(self._by_name.values()):
             with suppress(*FAILURES):
-                await node.redis.aclose()
+                await node.close()
 
     def _node(self, host: str, port: int) -> Node:
         if (name := f"{host}:{port}") not in self._by_name:
@@ -132,7 +184,7 @@ class Nodes:
 
     async def _greet(self, node: Node) -> None:
         try:
-            await node.call("PING")
+            await node.probe("PING")
         except FAILURES as error:
             if unusable := misconfiguration(error, node.name):
                 raise unusable from None

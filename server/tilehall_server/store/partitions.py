@@ -85,6 +85,7 @@ class Changes:
 class Partition:
     def __init__(self, client: Client, name: str, keys: PartitionKeys) -> None:
         self.name = name
+        self.inbox_key = keys.inbox
         self._client = client
         self._keys = keys
 
@@ -125,19 +126,12 @@ class Partition:
             values += await self._client.call("MGET", *map(self._keys.item, names[start : start + 500]))
         return dict(zip(names, values, strict=True))
 
-    async def read(self, cursor: str, wait_ms: int) -> list[Entry]:
-        """The entries after `cursor`. It waits for one, for a time that must be shorter than the client's timeout."""
-        reply = await self._client.call(
-            "XREAD", "COUNT", ENTRIES_AT_ONCE, "BLOCK", wait_ms, "STREAMS", self._keys.inbox, cursor
-        )
-        return [_entry(name, *fields.values()) for name, fields in reply[0][1]] if reply else []
-
-    async def commit(self, token: str, serial: int, cursor: str, changes: Changes) -> list[Entry]:
-        """Applies the changes that the entries up to `cursor` made, and returns the next entries. Raises `Fenced`."""
+    async def commit(self, token: str, serial: int, cursor: str, changes: Changes) -> None:
+        """Applies the changes that the entries up to `cursor` made. Raises `Fenced`."""
         names = self._keys
         keys = [names.lease, names.inbox, names.outbox, names.live]
         effects = _encode(changes.effects) if changes.effects else b""
-        arguments: list[Argument] = [token, serial, cursor, _after(cursor), effects, ENTRIES_AT_ONCE]
+        arguments: list[Argument] = [token, serial, cursor, _after(cursor), effects]
         for name, item in changes.items.items():
             keys.append(names.item(name))
             arguments += (item.value or b"", item.expires, name, int(item.live))
@@ -146,10 +140,8 @@ class Partition:
             arguments += (item.value or b"", item.expires, b"", 0)
         for gateway, notices in changes.notices.items():
             arguments += (names.channel(gateway), _encode(notices))
-        reply = await self._client.run("commit", keys, *arguments)
-        if reply is None:
+        if not await self._client.run("commit", keys, *arguments):
             raise Fenced
-        return [_entry(name, fields[1]) for name, fields in reply]
 
     async def waiting_effects(self) -> tuple[str, list[Stamped]]:
         """The oldest effects in the outbox, and the mark to give `effects_done` once they are applied."""
@@ -157,7 +149,7 @@ class Partition:
         effects = [
             Stamped("".join(f"{int(number):015}" for number in (*name.split(b"-"), index)), effect)
             for name, fields in reply
-            for index, effect in enumerate(_decode_effects(fields[ENTRY_FORMAT.encode()]))
+            for index, effect in enumerate(_decode_effects(fields[1]))
         ]
         return reply[-1][0].decode() if reply else "", effects
 
@@ -165,7 +157,7 @@ class Partition:
         await self._client.call("XTRIM", self._keys.outbox, "MINID", _after(mark))
 
 
-def _entry(name: bytes, value: bytes) -> Entry:
+def entry_of(name: bytes, value: bytes) -> Entry:
     try:
         batch = _decode_batch(value)
     except msgspec.DecodeError as error:

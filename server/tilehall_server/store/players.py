@@ -65,10 +65,10 @@ class Players:
         player, digest = token.partition(".")[0], _digest(token)
         if is_player_id(player):
             key = self._keys(player).identity
-            stored = await self._client.call("HGETALL", key)
+            stored = await self._fields(key)
             if renewing and hmac.compare_digest(stored.get(b"next", b""), digest):
                 await self._client.run("swap_token", [key], digest)
-                stored = await self._client.call("HGETALL", key)
+                stored = await self._fields(key)
             if hmac.compare_digest(stored.get(b"token", b""), digest):
                 if b"banned" in stored:
                     raise Refusal(Code.BANNED, "The host of this server has banned this player.")
@@ -121,6 +121,10 @@ class Players:
 
     async def remove_match(self, player: str, match: str) -> None:
         await self._client.call("SREM", self._keys(player).matches, match)
+
+    async def _fields(self, key: str) -> dict[bytes, bytes]:
+        flat = await self._client.call("HGETALL", key)
+        return dict(zip(flat[::2], flat[1::2], strict=True))
 
     async def _revoke(self, player: str, epoch: int) -> None:
         news = msgspec.msgpack.encode([Revoked(player, epoch)])

@@ -5,6 +5,7 @@ from tilehall_server.store.archive import Archive
 from tilehall_server.store.channels import Channels
 from tilehall_server.store.client import Client, StoreDown
 from tilehall_server.store.health import Health
+from tilehall_server.store.inboxes import Inboxes
 from tilehall_server.store.keys import (
     DEFAULT_PREFIX,
     LOBBY,
@@ -33,6 +34,7 @@ class Store:
         self._match_partitions = partitions
         self.partitions = {name: Partition(client, name, keys[name]) for name in keys}
         self.lobby = self.partitions[LOBBY]
+        self.inboxes = Inboxes(client)
         self.channels = Channels(client, hall, keys)
         self.health = Health(client)
         self.roster = Roster(client, hall)
@@ -69,6 +71,7 @@ class Store:
         return self.partitions[partition_of(match, self._match_partitions)]
 
     async def close(self) -> None:
+        await self.inboxes.stop()
         await self._client.close()
 
 

@@ -31,11 +31,13 @@ class Tenure:
     def __init__(self, store: Store, partition: Partition, token: str, lease: Lease, contents: Matches | Lobby) -> None:
         self._partition = partition
         self._token = token
-        self._serial, self._cursor = lease.serial, lease.cursor
+        self._serial = lease.serial
         self._time = PlayTime(lease)
         # A new tenure cannot tell whether the last one showed players their refund, unless that was long ago.
         self._paused_as_shown = lease.paused if lease.now > lease.resumed else None
         self._contents = contents
+        self._inboxes = store.inboxes
+        self._inbox = store.inboxes.open(partition, lease.cursor)
         self._outbox = Outbox(store, partition, self._time.fresh)
         self._gateways_heard: dict[str, int] = {}
         self._tasks = Tasks()
@@ -60,6 +62,7 @@ class Tenure:
         return True
 
     async def end(self) -> None:
+        self._inboxes.close(self._inbox)
         await self._tasks.stop()
         await self._partition.release(self._token)
 
@@ -68,40 +71,39 @@ class Tenure:
             self._contents.load(await self._partition.load(await self._partition.live_names()), live=True)
             self._gateways_heard = dict.fromkeys(self._contents.gateways(), began)
             await self._mark_time()
-            entries: list[Entry] = []
             while True:
-                entries = await self._commit(entries or await self._wait_for_entries())
+                await self._commit(await self._wait_for_entries())
         except Fenced:
             logger.warning("Partition %s was fenced off. Its uncommitted work is dropped.", self._partition.name)
         except StoreDown as down:
             logger.debug("Partition %s lost Redis: %s", self._partition.name, down.cause)
 
     async def _wait_for_entries(self) -> list[Entry]:
-        while True:
+        while not self._inbox.entries:
             due = self._contents.next_deadline()
             wait = LONGEST_WAIT_MS if due is None else due - self._time.estimate().play
             if wait <= 0 or self._paused_as_shown != self._time.paused:
                 await self._mark_time()
-            if entries := await self._partition.read(self._cursor, min(max(wait, SHORTEST_WAIT_MS), LONGEST_WAIT_MS)):
+            if entries := await self._inbox.take(min(max(wait, SHORTEST_WAIT_MS), LONGEST_WAIT_MS)):
                 return entries
+        return await self._inbox.take(0)
 
     async def _mark_time(self) -> None:
         # Time reaches matches only as the stamps of inbox entries, so a deadline and a move have one order.
         await self._partition.post(Batch("", []))
 
-    async def _commit(self, entries: list[Entry]) -> list[Entry]:
+    async def _commit(self, entries: list[Entry]) -> None:
         contents = self._contents
         metrics.INBOX_LAG.observe(max(0, self._time.estimate().unix - entries[0].time) / 1000)
         if missing := contents.missing(command for entry in entries for _, command in entry.batch.commands):
             contents.load(await self._partition.load(missing), live=False)
         for entry in entries:
             self._apply(entry)
-        changes, self._cursor = contents.take_changes(), entries[-1].id
-        following = await self._partition.commit(self._token, self._serial, self._cursor, changes)
+        changes = contents.take_changes()
+        await self._partition.commit(self._token, self._serial, entries[-1].id, changes)
         self._serial += 1
         if changes.effects:
             self._outbox.wake()
-        return following
 
     def _apply(self, entry: Entry) -> None:
         now, gateway = self._time.at(entry.time), entry.batch.gateway

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.server.store.reading import read
 from tests.support.waiting import eventually
 from tilehall_server.commands import Batch, Peek
 from tilehall_server.effects import SeatFreed, SeatTaken
@@ -20,7 +21,7 @@ async def take(partition, token, horizon=0):
 
 async def commit(partition, token, serial, **changes):
     await partition.post(Batch("", []))
-    return await partition.commit(token, serial, (await partition.read("0-0", 10))[-1].id, Changes(**changes))
+    return await partition.commit(token, serial, (await read(partition))[-1].id, Changes(**changes))
 
 
 async def test_a_lease_has_one_holder_until_it_is_released(partition):
@@ -40,7 +41,7 @@ async def test_a_holder_that_stalled_past_its_lease_can_write_nothing(partition,
         await commit(partition, "stalled", 0, items={"M": Item(b"x", True)}, effects=[SeatTaken("M", "P")])
     assert await partition.load(["M"]) == {"M": None}
     assert await partition.waiting_effects() == ("", [])
-    assert len(await partition.read("0-0", 10)) == 1
+    assert len(await read(partition)) == 1
 
 
 async def test_a_lost_lease_is_not_renewed_even_once_it_is_free_again(partition):
@@ -57,17 +58,17 @@ async def test_a_commit_that_redis_has_not_led_up_to_is_refused(partition):
             await commit(partition, "a", serial)
 
 
-async def test_a_commit_stores_items_trims_the_inbox_and_returns_what_is_next(partition):
+async def test_a_commit_stores_items_and_trims_the_inbox(partition):
     await take(partition, "a")
     for match in "MN":
         await partition.post(Batch("gateway", [(1, Peek(match))]))
-    first, second = await partition.read("0-0", 10)
+    first, second = await read(partition)
     changes = Changes(
         items={"M": Item(b"playing", True), "N": Item(b"over", False, FAR_FUTURE)},
         records={"N": Item(b"{}", False, FAR_FUTURE)},
     )
-    assert await partition.commit("a", 0, first.id, changes) == [second]
-    assert await partition.read("0-0", 10) == [second]
+    await partition.commit("a", 0, first.id, changes)
+    assert await read(partition) == [second]
     assert second.batch == Batch("gateway", [(1, Peek("N"))])
     assert await partition.load(["M", "N"]) == {"M": b"playing", "N": b"over"}
     assert await partition.live_names() == ["M"]
@@ -81,7 +82,7 @@ async def test_the_next_holder_starts_where_the_last_committed(partition):
     await partition.release("a")
     lease = await take(partition, "b")
     assert lease.serial == 1
-    assert [entry.batch.gateway for entry in await partition.read(lease.cursor, 10)] == ["later"]
+    assert [entry.batch.gateway for entry in await read(partition, lease.cursor)] == ["later"]
 
 
 async def test_an_item_ends_when_it_is_deleted_or_expires(partition):
@@ -110,16 +111,48 @@ async def test_effects_wait_in_order_until_they_are_done(partition):
 
 
 async def test_play_time_is_paused_for_as_long_as_the_horizon_was_passed(partition):
-    start = await take(partition, "a")
+    horizon = (await take(partition, "a")).now + 300
+    start = await take(partition, "a", horizon)
 
     async def renewed(horizon):
-        return await partition.lease("a", take=False, horizon=horizon, refund=1000)
+        return await partition.lease("a", take=False, horizon=horizon, refund=1)
 
     async def later():
-        return (await renewed(0)).now > start.now + 20
+        return (await renewed(0)).now > horizon + 20
 
     await eventually(later)
-    assert (await renewed(0)).paused == 0
+    assert (await renewed(0)).paused == start.paused
     back = await renewed(FAR_FUTURE)
-    assert (back.paused, back.resumed) == (back.now - start.now + 1000, back.now)
+    assert (back.paused, back.resumed) == (
+        start.paused + back.now - start.horizon + (start.horizon > start.resumed),
+        back.now,
+    )
     assert (await renewed(FAR_FUTURE)).paused == back.paused
+
+
+async def test_a_run_of_outages_never_winds_play_time_back_past_an_earlier_return(partition):
+    lease = await take(partition, "a")
+    returns = [lease.resumed - lease.paused]
+    for _ in range(5):
+        while lease.now <= lease.horizon:
+            lease = await partition.lease("a", take=False, horizon=0, refund=4000)
+        lease = await partition.lease("a", take=False, horizon=lease.now + 100, refund=4000)
+        returns.append(lease.resumed - lease.paused)
+    assert lease.paused > 0
+    assert returns == sorted(returns)
+
+
+async def test_inboxes_opened_at_any_time_each_get_their_entries_once_and_in_order(store):
+    first, second = store.partitions["p0"], store.partitions["p1"]
+    behind = store.inboxes.open(first, "0-0")
+    for number in range(100):
+        await first.post(Batch(str(number), []))
+    await eventually(lambda: behind.entries)
+    prompt = store.inboxes.open(second, "0-0")
+    await second.post(Batch("other", []))
+    assert [entry.batch.gateway for entry in await prompt.take(30_000)] == ["other"]
+    assert len(behind.entries) < 2 * partitions.ENTRIES_AT_ONCE
+    taken = []
+    while len(taken) < 100:
+        taken += await behind.take(30_000)
+    assert [entry.batch.gateway for entry in taken] == list(map(str, range(100)))

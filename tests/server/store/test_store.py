@@ -4,6 +4,7 @@ import pytest
 import redis
 from redis.crc import key_slot
 
+from tests.server.store.reading import read
 from tests.support.commands import fresh_prefix
 from tests.support.waiting import eventually
 from tilehall_server.commands import Batch
@@ -48,7 +49,7 @@ async def test_a_gateway_hears_its_own_notices_and_everyones_news(store, listeni
     partition = store.partitions["p1"]
     await partition.lease("a", take=True, horizon=0, refund=0)
     await partition.post(Batch("", []))
-    await partition.commit("a", 0, (await partition.read("0-0", 10))[0].id, Changes(notices={"ours": [Reply(7)]}))
+    await partition.commit("a", 0, (await read(partition))[0].id, Changes(notices={"ours": [Reply(7)]}))
     await store.channels.tell_gateways([SeatNews("P", "M")])
     await eventually(lambda: len(ours.notices) == 2 and theirs.notices)
     assert ours.notices == [("p1", Reply(7)), ("news", SeatNews("P", "M"))]

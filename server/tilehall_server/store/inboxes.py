@@ -1,0 +1,93 @@
+"""Reads the inboxes of a worker's partitions: all of them with one command, where one Redis holds them all."""
+
+import asyncio
+
+from tilehall_server.store.client import Client, StoreDown
+from tilehall_server.store.partitions import ENTRIES_AT_ONCE, Entry, Partition, entry_of
+from tilehall_server.tasks import Tasks
+
+WAIT_MS = 500
+# While an inbox is left out because its worker is behind, the others are waited on only this long.
+BRIEF_WAIT_MS = 2
+
+
+class Inbox:
+    """What has been read of one partition's inbox, and not yet taken."""
+
+    def __init__(self, partition: Partition, cursor: str) -> None:
+        self.key = partition.inbox_key.encode()
+        self.cursor = cursor
+        self.entries: list[Entry] = []
+        self._failure: StoreDown | None = None
+        self._waiter: asyncio.Future[None] | None = None
+
+    async def take(self, wait_ms: int) -> list[Entry]:
+        """Waits for up to that long if there is nothing. Raises `StoreDown`."""
+        if not self.entries and self._failure is None:
+            loop = asyncio.get_running_loop()
+            self._waiter, timer = loop.create_future(), loop.call_later(wait_ms / 1000, self.wake)
+            try:
+                await self._waiter
+            finally:
+                timer.cancel()
+        if self._failure is not None:
+            raise self._failure
+        entries, self.entries = self.entries, []
+        return entries
+
+    def wake(self, failure: StoreDown | None = None) -> None:
+        self._failure = self._failure or failure
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(None)
+
+
+class Inboxes:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._groups: dict[bytes, tuple[dict[bytes, Inbox], asyncio.Task[None]]] = {}
+        self._tasks = Tasks()
+
+    def open(self, partition: Partition, cursor: str) -> Inbox:
+        """Reads the entries after `cursor`, until `close` or the first failure."""
+        inbox = Inbox(partition, cursor)
+        members, reading = self._groups.get(name := self._group_of(inbox), ({}, None))
+        if reading is not None:  # its command does not name the new inbox
+            reading.cancel()
+        members = members | {inbox.key: inbox}
+        self._groups[name] = members, self._tasks.start(self._read(name, members))
+        return inbox
+
+    def close(self, inbox: Inbox) -> None:
+        members, _ = self._groups.get(self._group_of(inbox), ({}, None))
+        if members.get(inbox.key) is inbox:
+            del members[inbox.key]
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+
+    def _group_of(self, inbox: Inbox) -> bytes:
+        """In a cluster, one command can name only keys of one slot."""
+        return inbox.key if self._client.nodes.clustered else b""
+
+    async def _read(self, name: bytes, members: dict[bytes, Inbox]) -> None:
+        while members and self._groups[name][0] is members:
+            asked = {key: inbox for key, inbox in members.items() if len(inbox.entries) < ENTRIES_AT_ONCE}
+            if not asked:
+                await asyncio.sleep(BRIEF_WAIT_MS / 1000)
+                continue
+            options = "COUNT", ENTRIES_AT_ONCE, "BLOCK", WAIT_MS if len(asked) == len(members) else BRIEF_WAIT_MS
+            try:
+                reply = await self._client.call(
+                    "XREAD", *options, "STREAMS", *asked, *[each.cursor for each in asked.values()]
+                )
+            except StoreDown as down:
+                while members:
+                    members.popitem()[1].wake(down)
+                return
+            if self._groups[name][0] is not members:  # fakeredis can swallow a cancellation
+                return
+            for key, entries in reply or ():
+                inbox = asked[key]
+                inbox.entries += [entry_of(entry, fields[1]) for entry, fields in entries]
+                inbox.cursor = inbox.entries[-1].id
+                inbox.wake()
