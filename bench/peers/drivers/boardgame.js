@@ -1,18 +1,9 @@
 // boardgame.io's lobby API and socket messages, as its client sends them, without that client's Redux store.
 
 import { once } from "node:events";
-import { request } from "node:http";
-import { json } from "node:stream/consumers";
 import { io } from "socket.io-client";
 import { SEATS } from "../domemo.js";
-
-// Its `LobbyClient` uses `fetch`, which costs the generator more than the request costs the server.
-async function post(url, body) {
-  const sent = request(url, { method: "POST", headers: { "content-type": "application/json" } });
-  const [response] = await once(sent.end(JSON.stringify(body)), "response");
-  if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}.`);
-  return json(response);
-}
+import { post } from "./post.js";
 
 export async function connect(port, { see, fail }) {
   const lobby = `http://127.0.0.1:${port}/games/domemo`;

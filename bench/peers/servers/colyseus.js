@@ -1,20 +1,10 @@
 // Domemo on Colyseus, with its in-memory presence and driver. Usage: node colyseus.js PORT
 
 import { Room, Server } from "@colyseus/core";
-import { StateView, schema } from "@colyseus/schema";
+import { StateView } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { deal, guess, NUMBERS, ranks, SEATS } from "../domemo.js";
-
-const Seat = schema({ hand: { type: ["uint8"], view: true }, count: "uint8", revealed: ["uint8"], rank: "uint8" });
-const State = schema({
-  match: "uint32",
-  seq: "uint16",
-  turn: "uint8",
-  guess: "uint8",
-  seats: [Seat],
-  public: ["uint8"],
-  hidden: "uint8",
-});
+import { Seat, State } from "./colyseus-state.js";
 
 class Domemo extends Room {
   maxClients = SEATS.length;
