@@ -10,13 +10,16 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
+import click
 import httpx
 import psutil
 
 from tilehall.bench.load import BenchFailed, Target
 from tilehall_server import tether
 from tilehall_server.local_redis import find_redis, local_redis
-from tilehall_server.store import Store
+from tilehall_server.store import Store, StoreDown
+from tilehall_server.store.client import Client
+from tilehall_server.store.nodes import FAILURES
 
 START_SECONDS = 60
 
@@ -28,11 +31,12 @@ async def deployed(
     """With `spectator_gateway`, one more gateway serves the spectators alone. Nothing of it outlasts the block."""
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tilehall-bench-")))
-        prefix, redis_pids = f"bench{secrets.token_hex(3)}", []
+        prefix, redis_pids = f"bench{secrets.token_hex(6)}", list[int]()
         if redis is None:
             redis, redis_pids = await _start_redis(stack, folder)
-        store = await Store.open(redis, prefix)
-        stack.push_async_callback(store.close)
+        else:
+            await (await Store.open(redis, prefix)).close()  # which says in one sentence why a Redis will not do
+            stack.push_async_callback(_delete_keys, redis, prefix)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("TILEHALL_")}
         settings = inherited | {"TILEHALL_REDIS": redis, "TILEHALL_PREFIX": prefix, "TILEHALL_RATE_LIMITS": "off"}
         log, ports = folder / "log", _free_ports(gateways + spectator_gateway)
@@ -51,6 +55,23 @@ async def _start_redis(stack: AsyncExitStack, folder: Path) -> tuple[str, list[i
     before = set(psutil.Process().children())
     url = await stack.enter_async_context(local_redis(program, folder / "redis"))
     return url, [child.pid for child in set(psutil.Process().children()) - before]
+
+
+async def _delete_keys(url: str, prefix: str) -> None:
+    client = Client.at(url)
+    try:
+        await client.connect()
+        for node in client.nodes.masters():
+            cursor = b"0"
+            while True:
+                cursor, keys = await node.call("SCAN", cursor, "MATCH", f"{prefix}:*", "COUNT", 1000)
+                await asyncio.gather(*(client.call("UNLINK", key) for key in keys))
+                if cursor == b"0":
+                    break
+    except (StoreDown, *FAILURES):
+        click.echo(f"The keys that start with {prefix}: could not be deleted from Redis.", err=True)
+    finally:
+        await client.close()
 
 
 async def _start(
