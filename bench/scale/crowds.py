@@ -53,7 +53,7 @@ def spectators(many: int, seconds: float) -> Findings:
     return Findings(
         f"Spectators: one four-player Domemo match at {HUMAN_RATE} moves/s, for {seconds:g} s. "
         "At this pace, CPU per move includes much idle upkeep, and p99 is about the slowest move.",
-        [{"spectators": name} | _row(run) for name, run in runs.items()],
+        [{"spectators": name, "views read": f"{run.spectator_views:,}"} | _row(run) for name, run in runs.items()],
         costs + tails,
         runs,
     )

@@ -40,6 +40,7 @@ class Figures(Struct, frozen=True, kw_only=True):
     moves_not_sent: int
     matches_finished: int
     matches_checked: int
+    spectator_views: int
     latency_ms: Spread
     cpu_us_per_move: dict[str, float]
     kib_per_socket: dict[str, float]
@@ -76,6 +77,7 @@ def report(figures: Figures) -> str:
         f"Latency    p50 {latency.p50:,.1f} ms, p99 {latency.p99:,.1f} ms, max {latency.max:,.1f} ms",
         f"Generator  {generator.cpu_share:.0%} of a core, {generator.cpu_us_per_move:,.0f} µs per move{lateness}",
         f"Checked    every view and record of {figures.matches_checked:,} matches",
+        *([f"Watched    {figures.spectator_views / load.spectators:,.1f} views by each spectator"] if crowd else []),
         "",
     ]
     if figures.cpu_us_per_move:

@@ -11,9 +11,9 @@ from tilehall.bench.tally import Tally
 _TICK_SECONDS = 0.001
 
 
-async def pace(tables: Sequence[Table], rate: float, tally: Tally) -> None:
+async def pace(tables: Sequence[Table], rate: float, start: float, tally: Tally) -> None:
     """Gives the tables a move each in turn, at even intervals, until the window closes."""
-    start, number = perf_counter(), 0
+    number = 0
     while (due := start + number / rate) < tally.closes:
         now = perf_counter()
         if due > now:

@@ -13,7 +13,7 @@ from tilehall.bench.figures import Figures, judge_generator, spread
 from tilehall.bench.load import BenchFailed, Load, Target
 from tilehall.bench.meter import Meter, growth
 from tilehall.bench.pacing import pace, write_off
-from tilehall.bench.spectators import spectating
+from tilehall.bench.spectators import Gallery, spectating
 from tilehall.bench.table import Table
 from tilehall.bench.tally import Tally
 from tilehall.bench.wire import open_all
@@ -30,6 +30,13 @@ class _Reading(NamedTuple):
     time: float
     moves: int
     matches: int
+
+
+class _Window(NamedTuple):
+    first: _Reading
+    last: _Reading
+    moves_not_sent: int
+    spectator_views: int
 
 
 async def measure(load: Load, target: Target, progress: Callable[[str], None]) -> Figures:
@@ -53,7 +60,7 @@ class _Run:
             connected = self._meter.memory()
             await self._each_table("Seating", Table.start_match, lambda table: table.at_rest)
             seated = self._meter.memory()
-            first, last, not_sent = await self._play()
+            first, last, not_sent, spectator_views = await self._play()
             await self._each_table("Ending matches at", Table.retire, lambda table: table.retired)
             await audit(self._target.servers[0], tally.finished, self._progress)
         finally:
@@ -69,6 +76,7 @@ class _Run:
             moves_not_sent=not_sent,
             matches_finished=last.matches - first.matches,
             matches_checked=len(tally.finished),
+            spectator_views=spectator_views,
             latency_ms=latency,
             cpu_us_per_move=growth(first.cpu, last.cpu, moves / 1e6),
             kib_per_socket=growth(empty, seated, len(self._players) * 1024),
@@ -94,37 +102,45 @@ class _Run:
             self._progress(f"{doing} tables: {first:,} of {len(self._tables):,}")
             await together(self._tables[first : first + _AT_ONCE])
 
-    async def _play(self) -> tuple[_Reading, _Reading, int]:
-        """Returns the readings at the window's two ends, and how many of its moves were never sent."""
+    async def _play(self) -> _Window:
         load, tally = self._load, self._tally
         async with AsyncExitStack() as stack:
-            if load.spectators:
-                await self._admit_spectators(stack)
+            gallery = await self._admit_spectators(stack) if load.spectators else None
             # A collection here would pass for a stall of the server.
             gc.disable()
             stack.callback(gc.enable)
-            tally.opens = perf_counter() + load.warm_up
-            tally.closes = tally.opens + load.seconds
-            if load.rate is None:
+            start = perf_counter()
+            tally.opens, tally.closes = start + load.warm_up, start + load.warm_up + load.seconds
+            pacing = None if load.rate is None else asyncio.create_task(pace(self._playing, load.rate, start, tally))
+            if pacing is None:
                 self._set_eager(True)
             else:
-                stack.callback(asyncio.create_task(pace(self._playing, load.rate, tally)).cancel)
+                stack.callback(pacing.cancel)
             first = await self._read_at(tally.opens, "Warming up")
             last = await self._read_at(tally.closes, "Measuring")
             self._set_eager(False)
+            if pacing is not None:
+                await pacing
+            if last.moves == first.moves:  # a stall as long as the window is a finding too
+                await tally.until(lambda: tally.moves > first.moves or self._idle(), "moves were on their way")
+                last = await self._read_at(tally.closes, "Measuring")
             with suppress(TimeoutError):
                 async with asyncio.timeout(GRACE_SECONDS):
                     await tally.until(lambda: not any(table.owed for table in self._playing), "moves were owed")
             not_sent = write_off(self._playing, tally)
-            await tally.until(lambda: all(table.at_rest for table in self._playing), "moves were on their way")
-        return first, last, not_sent
+            await tally.until(self._idle, "moves were on their way")
+            views = await gallery.views() if gallery else 0
+        return _Window(first, last, not_sent, views)
 
-    async def _admit_spectators(self, stack: AsyncExitStack) -> None:
+    async def _admit_spectators(self, stack: AsyncExitStack) -> Gallery:
         self._progress(f"Admitting {self._load.spectators:,} spectators")
         table, servers = self._tables[0], self._target.spectator_servers
-        table.on_match = await stack.enter_async_context(
-            spectating(self._load, servers, table.played.match or "", self._tally.fail)
-        )
+        gallery = await stack.enter_async_context(spectating(self._load, servers, table.played.match or ""))
+        table.on_match = gallery.watch
+        return gallery
+
+    def _idle(self) -> bool:
+        return all(table.at_rest for table in self._playing)
 
     def _set_eager(self, eager: bool) -> None:
         for table in self._playing:

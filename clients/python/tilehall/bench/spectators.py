@@ -2,14 +2,15 @@
 
     python -m tilehall.bench.spectators CODEC COUNT SERVER...
 
-Each line of its input names the match to watch, and the end of its input stops it. It prints one line once every
-spectator has a view, and one for a failure. After the first view it decodes nothing.
+Each line of its input names the match to watch, and the end of its input stops it. It prints the number of later views
+read once every spectator has its first, and again for each empty line. A failure is a sentence. After a spectator's
+first view, nothing is decoded.
 """
 
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from tilehall.bench.heard import DECODERS, ENCODERS
@@ -17,52 +18,59 @@ from tilehall.bench.load import BenchFailed, Load
 from tilehall.bench.wire import Wire, open_all
 from tilehall_protocol.requests import Leave, Watch
 
-_READY = "ready"
+_REPORT_SECONDS = 120
+
+
+class Gallery:
+    """The run's end of the spectators' process."""
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdin is not None and process.stdout is not None
+        self._orders, self._reports = process.stdin, process.stdout
+
+    def watch(self, match: str) -> None:
+        if not self._orders.is_closing():
+            self._orders.write(f"{match}\n".encode())
+
+    async def views(self) -> int:
+        """How many they have read since their first. Raises `BenchFailed` if any was refused or cut off."""
+        self.watch("")
+        return await self.report()
+
+    async def report(self) -> int:
+        try:
+            line = (await asyncio.wait_for(self._reports.readline(), _REPORT_SECONDS)).decode().strip()
+        except TimeoutError:
+            line = f"They were not all served in {_REPORT_SECONDS} s."
+        if not line.isdigit():
+            raise BenchFailed(f"The spectators failed. {line or 'Their process ended.'}")
+        return int(line)
 
 
 @asynccontextmanager
-async def spectating(
-    load: Load, servers: Sequence[str], match: str, fail: Callable[[str], None]
-) -> AsyncIterator[Callable[[str], None]]:
-    """Enters once all are watching, and gives a function that moves them to another match."""
+async def spectating(load: Load, servers: Sequence[str], match: str) -> AsyncIterator[Gallery]:
+    """Enters once all are watching."""
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", __name__, load.codec, str(load.spectators), *servers),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         start_new_session=True,
     )
-    orders, reports = process.stdin, process.stdout
-    assert orders is not None and reports is not None
-
-    def watch(match: str) -> None:
-        if not orders.is_closing():
-            orders.write(f"{match}\n".encode())
-
-    async def report() -> str:
-        return (await reports.readline()).decode().strip() or "Their process ended."
-
-    async def pass_on_failure() -> None:
-        fail(f"The spectators failed. {await report()}")
-
-    listening = None
     try:
-        watch(match)
-        if (line := await report()) != _READY:
-            raise BenchFailed(f"The spectators failed. {line}")
-        listening = asyncio.create_task(pass_on_failure())
-        yield watch
+        gallery = Gallery(process)
+        gallery.watch(match)
+        await gallery.report()
+        yield gallery
     finally:
-        if listening is not None:
-            listening.cancel()
-        orders.close()
         with suppress(ProcessLookupError):
             process.kill()
-        await process.wait()
+        await process.communicate(b"")
 
 
 class _Crowd:
     def __init__(self, codec: str, count: int, match: str) -> None:
         self.codec, self.match, self.blind = codec, match, count
+        self.views = 0
         self.failed = False
 
     def fail(self, sentence: str) -> None:
@@ -81,6 +89,7 @@ class _Spectator(Wire):
 
     def received(self, message: bytes) -> None:
         if self._watching:
+            self._crowd.views += 1
             return
         heard = DECODERS[self._crowd.codec](message)
         if heard.type == "error":
@@ -90,7 +99,7 @@ class _Spectator(Wire):
             self._crowd.blind -= 1
             if not self._crowd.blind:
                 os.nice(19)
-                print(_READY, flush=True)
+                print(self._crowd.views, flush=True)
 
 
 async def _drain(codec: str, count: int, servers: Sequence[str]) -> None:
@@ -103,6 +112,9 @@ async def _drain(codec: str, count: int, servers: Sequence[str]) -> None:
     except BenchFailed as failure:
         crowd.fail(str(failure))
     async for line in orders:
+        if line.isspace():
+            print(crowd.views, flush=True)
+            continue
         leave, crowd.match = ENCODERS[codec](Leave(crowd.match)), line.decode().strip()
         for spectator in spectators:
             spectator.send(leave)
