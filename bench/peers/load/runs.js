@@ -20,9 +20,9 @@ async function measure({ warmUp, seconds, cpu }, tally) {
   const read = () => ({ at: performance.now(), views: tally.views, cpu: cpu(), own: process.cpuUsage() });
   await sleep(warmUp * 1000);
   const before = read();
-  tally.measuring = true;
+  tally.since = performance.now();
   await sleep(seconds * 1000);
-  tally.measuring = false;
+  tally.since = Infinity;
   const after = read();
   const elapsed = (after.at - before.at) / 1000;
   const moves = (after.views - before.views) / SEATS.length;
@@ -36,7 +36,8 @@ async function measure({ warmUp, seconds, cpu }, tally) {
   };
 }
 
-const newTally = () => ({ measuring: false, views: 0, latencies: [] });
+/** A move counts if it is due from `since` on, which leaves out those held up by reading /proc. */
+const newTally = () => ({ since: Infinity, views: 0, latencies: [] });
 
 function timedMove(table, tally, since, counts) {
   table.move(() => {
@@ -49,7 +50,7 @@ function timedMove(table, tally, since, counts) {
 export async function saturate(tables, window) {
   const tally = newTally();
   for (const table of tables) {
-    table.onReady = () => timedMove(table, tally, performance.now(), tally.measuring);
+    table.onReady = () => timedMove(table, tally, performance.now(), tally.since !== Infinity);
     table.onReady();
   }
   const figures = await measure(window, tally);
@@ -75,8 +76,9 @@ export async function pace(tables, rate, window) {
     for (; start + (issued * 1000) / rate <= now; issued += 1) {
       const due = start + (issued * 1000) / rate;
       const place = issued % tables.length;
-      if (tally.measuring) lateness.push(now - due);
-      queues[place].push({ due, counts: tally.measuring });
+      const counts = due >= tally.since;
+      if (counts) lateness.push(now - due);
+      queues[place].push({ due, counts });
       if (!tables[place].busy) tables[place].onReady();
     }
   }, 1);

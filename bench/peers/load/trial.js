@@ -61,6 +61,8 @@ export async function trial(name, options, tell) {
     await step(`seating ${tables.length} tables`, () => Promise.all(Array.from({ length: SEATED_AT_ONCE }, usher)));
     const memory_kib_per_socket = (processes.memory() - empty) / (tables.length * SEATS.length);
 
+    // The generator's own garbage, such as the last server's sockets, must not pause this server's runs.
+    globalThis.gc?.();
     const playing = tables.slice(0, options.playing);
     const window = (warmUp) => ({ warmUp, seconds: options.seconds, cpu: () => processes.cpu() });
     const saturated = await step("playing flat out", () => saturate(playing, window(Math.min(4, options.seconds))));

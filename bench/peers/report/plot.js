@@ -30,7 +30,7 @@ export function plot(servers) {
     Math.round(BOTTOM - ((BOTTOM - TOP) * Math.log(ms / levels[0])) / Math.log(levels.at(-1) / levels[0]));
   const across = (height, from, to) => [`${from},${height}`, `${to},${height}`];
   const curves = Object.entries(servers).flatMap(([name, { title, paced }], place) => [
-    label(LEFT + place * 110, 22, `● ${title}`, "start", COLOURS[name]),
+    label(LEFT + place * 128, 22, `● ${title}`, "start", COLOURS[name]),
     ...Object.entries(STYLES).flatMap(([figure, style]) => {
       const points = paced.map((run) => [x(run.load), y(run[figure])]);
       const dots = points.map(([cx, cy]) => `<circle cx="${cx}" cy="${cy}" r="3" fill="${COLOURS[name]}"/>`);
