@@ -2,36 +2,46 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from urllib.parse import urlsplit
 
-import httpx
 import msgspec
 
-from tilehall.address import http_url
+from tilehall.address import http_url, without_secrets
 from tilehall.bench.load import BenchFailed
 from tilehall.bench.tally import PATIENCE_SECONDS, Played
 from tilehall.bench.wire import LIFT_LIMITS
 from tilehall_protocol.records import BadRecord, Record, verify
 
-_AT_ONCE = 8
+_AT_ONCE = 50
 
 
 async def audit(server: str, matches: Sequence[Played], progress: Callable[[str], None]) -> None:
     """Raises `BenchFailed` at the first record that is missing or wrong."""
-    async with httpx.AsyncClient(base_url=http_url(server), trust_env=False, timeout=PATIENCE_SECONDS) as http:
+    url = urlsplit(without_secrets(http_url(server)))
+    # httpx takes several times as long over each of these thousands of requests.
+    kind = HTTPSConnection if url.scheme == "https" else HTTPConnection
+    with closing(kind(url.netloc, timeout=PATIENCE_SECONDS)) as http:
         for first in range(0, len(matches), _AT_ONCE):
             progress(f"Checking records: {first:,} of {len(matches):,}")
-            some = matches[first : first + _AT_ONCE]
-            answers = await asyncio.gather(
-                *(http.get(f"matches/{each.match}") for each in some), return_exceptions=True
-            )
-            for played, answer in zip(some, answers, strict=True):
-                if isinstance(answer, BaseException):
-                    raise BenchFailed(f"The record of match {played.match} could not be fetched: {answer!r}.")
-                if answer.status_code == httpx.codes.TOO_MANY_REQUESTS:
-                    raise BenchFailed(f"The server limits requests for records. {LIFT_LIMITS}")
-                if answer.is_error:
-                    raise BenchFailed(f"The record of match {played.match} got HTTP {answer.status_code}.")
-                check_record(played, answer.content)
+            await asyncio.to_thread(_check_some, http, url.path, matches[first : first + _AT_ONCE])
+
+
+def _check_some(http: HTTPConnection, path: str, matches: Sequence[Played]) -> None:
+    for played in matches:
+        try:
+            http.request("GET", f"{path}/matches/{played.match}")
+            answer = http.getresponse()
+            text = answer.read()
+        except (OSError, HTTPException) as error:
+            raise BenchFailed(f"The record of match {played.match} could not be fetched: {error}.") from None
+        if answer.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise BenchFailed(f"The server limits requests for records. {LIFT_LIMITS}")
+        if answer.status != HTTPStatus.OK:
+            raise BenchFailed(f"The record of match {played.match} got HTTP {answer.status}.")
+        check_record(played, text)
 
 
 def check_record(played: Played, text: bytes) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import psutil
@@ -11,32 +11,50 @@ from tilehall.bench.load import BenchFailed
 
 
 class Meter:
+    """Finding descendants takes tens of milliseconds, which would delay moves. So only a `survey` looks for them."""
+
     def __init__(self, pids: Mapping[str, Sequence[int]]) -> None:
-        self._pids = {role: each for role, each in pids.items() if each}
+        self._named = {pid: role for role, each in pids.items() for pid in each}
+        self._roles: dict[psutil.Process, str] = {}
+        self.survey()
+
+    def survey(self) -> dict[str, float]:
+        """Returns the CPU seconds of the processes that are new since the last one."""
+        known, self._roles = self._roles, {}
+        for pid, role in self._named.items():
+            try:
+                self._add(psutil.Process(pid), role)
+            except psutil.Error:
+                raise _gone(pid, role) from None
+        return self._read(_cpu_seconds, self._roles.keys() - known.keys())
 
     def cpu(self) -> dict[str, float]:
         """User and system seconds so far."""
-        return self._read(_cpu_seconds)
+        return self._read(_cpu_seconds, self._roles)
 
     def memory(self) -> dict[str, float]:
         """Resident bytes."""
-        return self._read(lambda process: process.memory_info().rss)
+        self.survey()
+        return self._read(lambda process: process.memory_info().rss, self._roles)
 
-    def _read(self, reading: Callable[[psutil.Process], float]) -> dict[str, float]:
-        totals = dict.fromkeys(self._pids, 0.0)
-        # A descendant that is named in a role of its own counts there, and only there.
-        roles = {pid: role for role, pids in self._pids.items() for pid in pids}
-        for pid, role in roles.items():
+    def _add(self, process: psutil.Process, role: str) -> None:
+        self._roles[process] = role
+        for child in process.children():
+            if child.pid not in self._named:  # one that has a role of its own counts there, and only there
+                with suppress(psutil.Error):
+                    self._add(child, role)
+
+    def _read(
+        self, reading: Callable[[psutil.Process], float], processes: Iterable[psutil.Process]
+    ) -> dict[str, float]:
+        totals = dict.fromkeys(self._named.values(), 0.0)
+        for process in processes:
             try:
-                root = psutil.Process(pid)
-                totals[role] += reading(root)
-                children = root.children(recursive=True)
+                totals[self._roles[process]] += reading(process)
             except (psutil.Error, OSError):
-                raise BenchFailed(f"Process {pid} ({role}) is not running here, or may not be measured.") from None
-            for child in children:
-                with suppress(psutil.Error, OSError):
-                    if next((each.pid for each in (child, *child.parents()) if each.pid in roles), None) == pid:
-                        totals[role] += reading(child)
+                # A descendant that has ended is in its parent's count of children's time.
+                if process.pid in self._named:
+                    raise _gone(process.pid, self._roles[process]) from None
         return totals
 
 
@@ -53,3 +71,7 @@ def _cpu_seconds(process: psutil.Process) -> float:
         # The clock that clock_getcpuclockid(3) names. /proc counts in 10 ms ticks, too coarse for a slow match.
         own = time.clock_gettime(~process.pid << 3 | 2)
     return own + float(times.children_user + times.children_system)
+
+
+def _gone(pid: int, role: str) -> BenchFailed:
+    return BenchFailed(f"Process {pid} ({role}) is not running here, or may not be measured.")

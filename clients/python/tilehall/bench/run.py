@@ -130,6 +130,8 @@ class _Run:
             not_sent = write_off(self._playing, tally)
             await tally.until(self._idle, "moves were on their way")
             views = await gallery.views() if gallery else 0
+        for role, seconds in self._meter.survey().items():
+            last.cpu[role] += seconds
         return _Window(first, last, not_sent, views)
 
     async def _admit_spectators(self, stack: AsyncExitStack) -> Gallery:

@@ -6,11 +6,14 @@ import random
 from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
-from websockets.utils import apply_mask
-
 from tilehall.address import socket_url, without_secrets
 from tilehall.bench.load import BenchFailed
 from tilehall_protocol.errors import quoted
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:  # websockets was installed without its C extension
+    from websockets.utils import apply_mask
 
 LIFT_LIMITS = "A benchmark needs the gateways to run with TILEHALL_RATE_LIMITS=off."
 OPEN_SECONDS = 20
