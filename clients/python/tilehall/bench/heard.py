@@ -40,7 +40,7 @@ class Heard(Struct, gc=False):
 
     def refusal(self) -> str:
         advice = f" {LIFT_LIMITS}" if self.code == "rate_limited" else ""
-        return f"The server answered {quoted(self.code)}: {quoted(self.message, 200)}.{advice}"
+        return f"The server answered {quoted(self.code)}: {quoted(self.message, 200)}{advice}"
 
 
 ENCODERS: dict[str, Callable[[Any], bytes]] = {

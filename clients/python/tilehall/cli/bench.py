@@ -18,12 +18,13 @@ from tilehall.bench.run import measure
 from tilehall.cli.deploying import deployed
 from tilehall.cli.options import Seconds, server_address
 from tilehall_protocol.errors import Refusal
-from tilehall_protocol.games import find_game
+from tilehall_protocol.games import GAMES, find_game
 from tilehall_server.store import StoreDown, UnusableStore
 
 Outcome = TypeVar("Outcome")
 
 PLAYING = 100
+SEATS = 4
 _SPARE_FILES = 100
 _PID: dict[str, Any] = {"type": click.IntRange(1, 2**31 - 1), "multiple": True, "metavar": "PID"}
 
@@ -55,7 +56,7 @@ def _rate(text: str) -> float:
 @click.option("--seconds", default=10, type=Seconds(0.1, 3600), help="How long to measure.")
 @click.option("--warm-up", default=2, type=Seconds(0, 3600), help="How long to play before that.")
 @click.option("--game", default="domemo", help="The game to play.")
-@click.option("--players", default=4, help="Seats at each table.")
+@click.option("--players", type=int, help=f"Seats at each table.  [default: {SEATS}, or the most that the game has]")
 @click.option("--codec", default="msgpack", type=click.Choice(["msgpack", "json"]), help="How messages are encoded.")
 @click.option("--spectators", default=0, type=click.IntRange(0, 100_000), help="Spectators of the first table.")
 @click.option("--gateway-pid", help="Measure this process as a gateway. Repeat it for several.", **_PID)
@@ -111,6 +112,9 @@ def _load(playing: int | None, options: dict[str, Any]) -> Load:
     tables = options["tables"]
     if playing is not None and playing > tables:
         raise click.UsageError(f"--playing is {playing}, but only {tables} are seated. Pass more --tables.")
+    if options["players"] is None:
+        game = GAMES.get(options["game"])
+        options["players"] = SEATS if game is None else min(SEATS, max(game.sizes))
     try:
         find_game(options["game"], options["players"])
     except Refusal as refusal:
