@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 _encode = msgspec.json.Encoder(order="sorted").encode
+_AS_THEY_ARE = frozenset((str, int, bool))
 
 
 def digest(value: Struct, *, without: str) -> str:
@@ -24,7 +25,11 @@ def canonical(value: object) -> bytes:
 
 def _plain(value: object) -> object:
     if isinstance(value, dict):
-        return {name: _plain(member) for name, member in value.items() if member is not None}
+        return {
+            name: member if type(member) in _AS_THEY_ARE else _plain(member)
+            for name, member in value.items()
+            if member is not None
+        }
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return msgspec.Raw(_number(value)) if isinstance(value, float) else value
@@ -34,6 +39,8 @@ def _number(value: float) -> str:
     """As JavaScript writes it. Python picks the same digits, but ends 30 with `.0` and turns to exponents sooner."""
     if value == 0:
         return "0"
+    if "e" not in (text := repr(value)):
+        return text.removesuffix(".0")
     if 1e-6 <= abs(value) < 1e21:
         return format(Decimal(repr(value)), "f").removesuffix(".0")
     return format(Decimal(repr(value)), "e")

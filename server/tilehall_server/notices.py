@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tilehall_protocol.messages import Reaction, View
+from tilehall_protocol.messages import Event, Reaction, View
 
 # Refuses an `Open` whose id belongs to another match. It never reaches a client.
 ID_TAKEN = "id_taken"
@@ -26,11 +26,20 @@ class Reply(Notice, frozen=True):
     repeat: bool = False
 
 
-class Update(Notice, frozen=True):
-    """A viewer's next view, with the events since the last. `player` is None for the spectator."""
+class Update(Notice, frozen=True, gc=False):
+    """A viewer's next view, with the events since the last. `player` is None for the spectator.
 
+    `packed` is the view in MessagePack, which most sockets can be sent as it is. The fields before it repeat the
+    little that a gateway must know of it.
+    """
+
+    match: str
     player: str | None
-    view: View
+    rev: int
+    over: bool
+    events_from: int
+    events: list[Event]
+    packed: bytes
 
 
 class Snapshot(Notice, frozen=True):

@@ -94,16 +94,16 @@ class Domemo(Game[DomemoTable]):
 
     def view(self, table: DomemoTable, viewer: int | None, *, all_hands: bool, over: bool) -> DomemoState:
         """You see every hand but your own. A spectator sees none."""
-        state = DomemoState(
-            hands=[
-                list(hand) if all_hands or viewer not in (seat, None) else None for seat, hand in enumerate(table.hands)
+        state: DomemoState = {
+            "hands": [
+                [*hand] if all_hands or viewer not in (seat, None) else None for seat, hand in enumerate(table.hands)
             ],
-            counts=[len(hand) for hand in table.hands],
-            revealed=[list(tiles) for tiles in table.revealed],
-            public=list(table.public),
-            hidden=len(table.hidden),
-            second_guess=table.second_guess and not over,
-        )
+            "counts": [*map(len, table.hands)],
+            "revealed": [*map(list, table.revealed)],
+            "public": [*table.public],
+            "hidden": len(table.hidden),
+            "second_guess": table.second_guess and not over,
+        }
         if over:
             state["hidden_tiles"] = list(table.hidden)
         return state

@@ -1,16 +1,26 @@
 """One viewer's views of one match, and the sockets of this gateway that show them."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+import msgspec
 from msgspec.structs import replace
 
 from tilehall_protocol.errors import Refusal
 from tilehall_protocol.messages import AnyMessage, Event, Seated, View
+from tilehall_server.gateway.framing import frame, pack_msgpack
+from tilehall_server.notices import Update
 
 Pack = Callable[[AnyMessage], bytes]
+# The latest view as it goes on the wire, by its codec and the first of the events that it holds.
+Frames = dict[tuple[Pack, int], bytes]
+
+SERVED_AT_ONCE = 16
+
+_unpack = msgspec.msgpack.Decoder(View).decode
 
 
 class Subscriber(Protocol):
@@ -22,7 +32,8 @@ class Subscriber(Protocol):
     def ready(self) -> bool:
         """False while it takes no views. It must then call `catch_up`, and skips to the latest."""
 
-    def write(self, data: bytes) -> None: ...
+    @property
+    def write(self) -> Callable[[bytes], None]: ...
 
     def seated(self, seat: Seated) -> None: ...
 
@@ -49,27 +60,52 @@ class Shown:
 
 
 class Feed:
-    __slots__ = ("_events", "_key", "_received", "ending", "epoch", "match", "player", "subscribers", "synced", "view")
+    """`rev` and `over` are those of the latest view, which is unpacked only if somebody needs more of it."""
+
+    __slots__ = (
+        "_events",
+        "_frames",
+        "_key",
+        "_packed",
+        "_received",
+        "_unserved",
+        "_view",
+        "ending",
+        "epoch",
+        "match",
+        "over",
+        "player",
+        "rev",
+        "subscribers",
+        "synced",
+    )
 
     def __init__(self, match: str, player: str | None, epoch: int = 0) -> None:
         self.epoch = epoch
         self.match = match
         self.player = player
         self.subscribers: dict[Subscriber, Shown] = {}
-        self.view: View | None = None
+        self.rev = 0
+        self.over = False
         self.synced = False
         self.ending: Refusal | None = None
+        self._view: View | None = None
+        self._packed = b""
         self._events: list[Event] = []
         self._key: str | None = None
         self._received = 0.0
+        self._frames: Frames = {}
+        self._unserved: list[Subscriber] = []
 
     @property
-    def over(self) -> bool:
-        return self.view is not None and self.view.status == "over"
+    def view(self) -> View | None:
+        if self._view is None and self._packed:
+            self._view = _unpack(self._packed)
+        return self._view
 
-    def follows_on(self, view: View) -> bool:
+    def follows_on(self, update: Update) -> bool:
         """Whether this is the very next view, so that none was lost."""
-        return self.view is not None and view.rev == self.view.rev + 1 and view.events_from == len(self._events)
+        return update.rev == self.rev + 1 and update.events_from == len(self._events)
 
     def contradicts(self, snapshot: View) -> bool:
         """Whether the match has lost something that this feed has shown."""
@@ -81,13 +117,15 @@ class Feed:
             or (known.result is not None and known.result != snapshot.result)
         )
 
-    def update(self, view: View) -> None:
-        self._events += view.events
-        self._show(view)
+    def update(self, update: Update) -> None:
+        self._events += update.events
+        self._view, self._packed, self.rev, self.over = None, update.packed, update.rev, update.over
+        self._show({(pack_msgpack, update.events_from): frame(update.packed)})
 
     def reset(self, snapshot: View, key: str | None) -> None:
         self._events, self._key, self.synced = list(snapshot.events), key, True
-        self._show(snapshot)
+        self._view, self._packed, self.rev, self.over = snapshot, b"", snapshot.rev, snapshot.status == "over"
+        self._show({})
 
     def pass_on(self, message: AnyMessage) -> None:
         """Sends something that need not arrive, to those who have a view and are keeping up."""
@@ -99,31 +137,48 @@ class Feed:
                 subscriber.write(packed[subscriber.pack])
 
     def catch_up(self, subscriber: Subscriber) -> None:
-        if self.view is None or not self.synced or subscriber not in self.subscribers:
+        if not self.synced or (view := self.view) is None or subscriber not in self.subscribers:
             return
-        view, clock = self.view, self.view.clock
-        if clock is not None and clock.left is not None:
-            left = max(0.0, round(clock.left - (time.monotonic() - self._received), 3))
-            view = replace(view, clock=replace(clock, left=left))
-        self._send(view, subscriber, self.subscribers[subscriber], {})
+        if view.clock is None or view.clock.left is None:
+            self._send(subscriber, self._frames)
+        else:
+            left = max(0.0, round(view.clock.left - (time.monotonic() - self._received), 3))
+            self._send(subscriber, {}, replace(view, clock=replace(view.clock, left=left)))
 
-    def _show(self, view: View) -> None:
-        self.view, self._received = view, time.monotonic()
-        packed: dict[tuple[Pack, int], bytes] = {}
-        for subscriber, shown in list(self.subscribers.items()):
-            self._send(view, subscriber, shown, packed)
+    def _show(self, frames: Frames) -> None:
+        self._frames, self._received = frames, time.monotonic()
+        if len(self.subscribers) <= SERVED_AT_ONCE:
+            for subscriber in list(self.subscribers):
+                self._send(subscriber, frames)
+        elif not self._unserved:
+            self._start_round()
 
-    def _send(self, view: View, subscriber: Subscriber, shown: Shown, packed: dict[tuple[Pack, int], bytes]) -> None:
-        if not subscriber.ready or (shown.rev == view.rev and shown.key == self._key):
+    def _start_round(self) -> None:
+        self._unserved = list(self.subscribers)
+        asyncio.get_running_loop().call_soon(self._serve_some, self.rev)
+
+    def _serve_some(self, first_rev: int) -> None:
+        """A crowd is served a few at a time, with whatever view is the latest, so that players never wait for it."""
+        for subscriber in self._unserved[-SERVED_AT_ONCE:]:
+            self._send(subscriber, self._frames)
+        del self._unserved[-SERVED_AT_ONCE:]
+        if self._unserved:
+            asyncio.get_running_loop().call_soon(self._serve_some, first_rev)
+        elif self.rev != first_rev:
+            self._start_round()
+
+    def _send(self, subscriber: Subscriber, frames: Frames, view: View | None = None) -> None:
+        shown, known = self.subscribers.get(subscriber), len(self._events)
+        if shown is None or not subscriber.ready or (shown.rev == self.rev and shown.key == self._key):
             return
-        if shown.key != self._key and self._key is not None and view.seat is not None:
-            subscriber.seated(Seated(view.match, view.game, view.seat, self._key))
-        pack, start = variant = subscriber.pack, min(shown.events, len(self._events))
-        if variant not in packed:
-            packed[variant] = pack(
-                view if start == view.events_from else replace(view, events=self._events[start:], events_from=start)
-            )
-        shown.events, shown.rev, shown.key = len(self._events), view.rev, self._key
-        subscriber.write(packed[variant])
-        if view.status == "over":
+        pack, start = variant = subscriber.pack, min(shown.events, known)
+        if variant not in frames or shown.key != self._key:
+            view = view or self.view
+            assert view is not None
+            if shown.key != self._key and self._key is not None and view.seat is not None:
+                subscriber.seated(Seated(view.match, view.game, view.seat, self._key))
+            frames[variant] = pack(replace(view, events=self._events[start:], events_from=start))
+        shown.events, shown.rev, shown.key = known, self.rev, self._key
+        subscriber.write(frames[variant])
+        if self.over:
             subscriber.finished(self)

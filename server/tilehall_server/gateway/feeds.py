@@ -33,7 +33,7 @@ class Feeds:
         if feed is None:
             feed = self._feeds[match, player] = Feed(match, player, epoch)
         feed.subscribers[subscriber] = Shown(events_seen)
-        if feed.view is None and feed not in self._asked:
+        if not feed.rev and feed not in self._asked:
             self._fetch(feed)
         elif player is None:
             self._recount.add(feed)
@@ -54,11 +54,11 @@ class Feeds:
             await self._settling.setdefault(feed, asyncio.Event()).wait()
 
     def update(self, notice: Update) -> None:
-        feed = self._feeds.get((notice.view.match, notice.player))
+        feed = self._feeds.get((notice.match, notice.player))
         if feed is None:
-            self._follow(notice.view.match, notice.player, 0)  # in case the first time that we said so was lost
-        elif feed.synced and feed.follows_on(notice.view):
-            feed.update(notice.view)
+            self._follow(notice.match, notice.player, 0)  # in case the first time that we said so was lost
+        elif feed.synced and feed.follows_on(notice):
+            feed.update(notice)
         elif feed.synced:
             self._fetch(feed)
 

@@ -6,7 +6,6 @@ future, and that a view which many sockets share is framed once.
 
 import asyncio
 import logging
-import struct
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, cast
@@ -21,11 +20,12 @@ from websockets.typing import Subprotocol
 from tilehall_protocol import codecs
 from tilehall_protocol.codecs import CODECS, JSON, MAX_REQUEST_BYTES, MSGPACK
 from tilehall_protocol.errors import Refusal
-from tilehall_protocol.messages import AnyMessage
 from tilehall_server import metrics
 from tilehall_server.gateway.addresses import Address, Addresses
+from tilehall_server.gateway.framing import pack_json, pack_msgpack
 from tilehall_server.gateway.limits import Bucket, Limits
 from tilehall_server.gateway.slow_lane import SlowLane
+from tilehall_server.gateway.writes import Writes
 
 PATH = "/v1/ws"
 # Past this, a reader skips views. Past `max_backlog`, it is not even reading its replies, and is cut off.
@@ -49,23 +49,6 @@ class Handler(Protocol):
     def closed(self) -> None: ...
 
 
-def _framed(first_byte: int, payload: bytes) -> bytes:
-    size = len(payload)
-    if size < 126:
-        return bytes((first_byte, size)) + payload
-    if size < 65_536:
-        return struct.pack("!BBH", first_byte, 126, size) + payload
-    return struct.pack("!BBQ", first_byte, 127, size) + payload
-
-
-def pack_msgpack(message: AnyMessage) -> bytes:
-    return _framed(0x80 | Opcode.BINARY, msgspec.msgpack.encode(message))
-
-
-def pack_json(message: AnyMessage) -> bytes:
-    return _framed(0x80 | Opcode.TEXT, msgspec.json.encode(message))
-
-
 def refusal_body(refusal: Refusal) -> str:
     metrics.REFUSALS.labels(refusal.code).inc()
     return msgspec.json.encode({"code": refusal.code, "message": refusal.message}).decode()
@@ -82,6 +65,7 @@ class Link(asyncio.Protocol):
         limits: Limits,
         addresses: Addresses,
         lane: SlowLane,
+        writes: Writes,
         *,
         server_state: Any,
         **_: object,
@@ -94,6 +78,8 @@ class Link(asyncio.Protocol):
         self._limits = limits
         self._addresses = addresses
         self._lane = lane
+        self._writes = writes
+        self._unsent = b""
         self._counted = False
         self._handler: Handler | None = None
         self._connections: set[Link] = server_state.connections
@@ -110,11 +96,13 @@ class Link(asyncio.Protocol):
 
     def write(self, data: bytes) -> None:
         """Sends frames made by `pack`. It never waits, and does nothing once the socket is closing."""
-        if self._handler is None or self._transport.is_closing():
+        if self._handler is None:
             return
-        self._transport.write(data)
-        if self.congested:
-            self._check_backlog()
+        if not self._unsent:
+            self._writes.soon(self._write_unsent)
+        self._unsent += data
+        if len(self._unsent) > CONGESTED_BYTES:
+            self._write_unsent()
 
     def charge(self) -> bool:
         """Counts one message against the socket's allowance, and says whether it was within it."""
@@ -266,12 +254,20 @@ class Link(asyncio.Protocol):
             self._silence.cancel()
             self._silence = None
 
+    def _write_unsent(self) -> None:
+        data, self._unsent = self._unsent, b""
+        if data and not self._transport.is_closing():
+            self._transport.write(data)
+            if self.congested:
+                self._check_backlog()
+
     def _check_backlog(self) -> None:
         if self._transport.get_write_buffer_size() > self._limits.max_backlog:
             self._transport.abort()
 
     def _flush(self) -> None:
         for data in self._protocol.data_to_send():
+            self._write_unsent()
             if self._transport.is_closing():
                 break
             if data:

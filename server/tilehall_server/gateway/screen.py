@@ -33,9 +33,10 @@ class Outlet(Protocol):
 class Screen:
     """`featured` is the watch that is there only because the featured channel shows it. `epoch` is its token's."""
 
-    __slots__ = ("_feeds", "_finished", "_held", "_link", "epoch", "featured", "seats", "watches")
+    __slots__ = ("_feeds", "_finished", "_held", "_link", "epoch", "featured", "pack", "seats", "watches", "write")
 
     def __init__(self, link: Outlet, feeds: Feeds) -> None:
+        self.pack, self.write = link.pack, link.write
         self.epoch = 0
         self.featured: Feed | None = None
         self.seats: dict[str, Feed] = {}
@@ -101,15 +102,8 @@ class Screen:
             self.drop(feed)
 
     @property
-    def pack(self) -> Pack:
-        return self._link.pack
-
-    @property
     def ready(self) -> bool:
         return not (self._held or self._link.congested)
-
-    def write(self, data: bytes) -> None:
-        self._link.write(data)
 
     def send(self, message: AnyMessage) -> None:
         self._link.write(self._link.pack(message))

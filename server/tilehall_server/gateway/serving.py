@@ -17,6 +17,7 @@ from tilehall_server.gateway.link import Link
 from tilehall_server.gateway.routes import application
 from tilehall_server.gateway.session import Session
 from tilehall_server.gateway.slow_lane import SlowLane
+from tilehall_server.gateway.writes import Writes
 from tilehall_server.store import Store
 
 
@@ -35,7 +36,9 @@ async def serving(
     hub = Hub(store, limits)
     config = uvicorn.Config(
         application(hub, site),
-        ws=cast(type[asyncio.Protocol], partial(Link, partial(Session, hub), limits, hub.addresses, SlowLane())),
+        ws=cast(
+            type[asyncio.Protocol], partial(Link, partial(Session, hub), limits, hub.addresses, SlowLane(), Writes())
+        ),
         http=cast(type[asyncio.Protocol], partial(Doorway, hub)),
         lifespan="off",
         log_config=None,

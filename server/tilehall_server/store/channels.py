@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 import msgspec
 
@@ -102,29 +102,25 @@ class Channels:
         self, node: Node, channels: list[str], tuned: Callable[[str], None], heard: Callable[[str, bytes], None]
     ) -> None:
         last_heard = dict.fromkeys(channels, time.monotonic())
-        pubsub, tasks = node.redis.pubsub(), Tasks()
+
+        def pushed(message: list[Any]) -> None:
+            kind, channel, payload = message[0], message[1].decode(), message[2]
+            last_heard[channel] = time.monotonic()
+            if kind == b"ssubscribe":
+                tuned(channel)
+            elif kind == b"sunsubscribe" or self._client.nodes.owner(channel) is not node:
+                # A master that has become a replica may go on passing messages, but by a longer way.
+                raise ConnectionError("The channel moved to another node.")
+            elif payload:
+                heard(channel, payload)
+
+        tasks = Tasks()
         try:
             async with asyncio.timeout(SILENCE_SECONDS) as silence:
-                await pubsub.ssubscribe(*channels)
                 tasks.start(self._ping(last_heard, silence))
-                while not silence.expired():
-                    message = await pubsub.get_message(timeout=None)
-                    if message is None:
-                        continue
-                    channel = message["channel"].decode()
-                    last_heard[channel] = time.monotonic()
-                    # redis-py reconnects without a word, so each confirmation may follow a loss.
-                    if message["type"] == "ssubscribe":
-                        tuned(channel)
-                    elif message["type"] == "sunsubscribe" or self._client.nodes.owner(channel) is not node:
-                        # A master that has become a replica may go on passing messages, but by a longer way.
-                        raise ConnectionError("The channel moved to another node.")
-                    elif message["data"]:
-                        heard(channel, message["data"])
+                await node.listen(channels, pushed)
         finally:
             await tasks.stop()
-            with suppress(*FAILURES):
-                await pubsub.aclose()
 
     async def _ping(self, last_heard: dict[str, float], silence: asyncio.Timeout) -> None:
         """Publishes an empty message to each quiet channel, which tests the whole path that a view takes."""

@@ -79,6 +79,20 @@ class Node:
             self._shared = self.open_pipe()
         return _call(self._shared, words, asking)
 
+    async def listen(self, channels: list[str], on_push: Callable[[Any], None]) -> None:
+        """Hands on each `[kind, channel, payload]` of a sharded subscription, until that fails or `on_push` raises."""
+        if not self.settings:
+            async with self.redis.pubsub() as pubsub:
+                await pubsub.ssubscribe(*channels)
+                while True:
+                    on_push(await pubsub.parse_response())
+        pipe = self.open_pipe(on_push)
+        try:
+            pipe.send("SSUBSCRIBE", *channels)
+            raise await asyncio.shield(pipe.closed)
+        finally:
+            pipe.close()
+
     async def close(self) -> None:
         for pipe in (self._shared, *self._spare):
             if pipe is not None:

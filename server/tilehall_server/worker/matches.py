@@ -37,7 +37,7 @@ from tilehall_server.worker.match import Match, decode_match, encode_match
 from tilehall_server.worker.playtime import Now
 from tilehall_server.worker.recording import record_of
 from tilehall_server.worker.timers import Timers
-from tilehall_server.worker.views import Views
+from tilehall_server.worker.views import view_of
 
 logger = logging.getLogger(__name__)
 
@@ -165,7 +165,7 @@ class Matches:
             case Replay():
                 return Reply(number, body=_replay(match, command))
             case Peek():
-                return Reply(number, view=Views(match, now).of(None))
+                return Reply(number, view=view_of(match, now, None))
             case Open() if command.origin != match.origin:
                 return Reply(number, ID_TAKEN)
             case Open():
@@ -196,7 +196,7 @@ class Matches:
             seat = None if command.player is None else match.seat_of(command.player)
             occupant = None if seat is None else match.seats[seat]
             snapshot = Snapshot(
-                command.player, Views(followed, now).of(seat), occupant.key if occupant else None, command.epoch
+                command.player, view_of(followed, now, seat), occupant.key if occupant else None, command.epoch
             )
             self._changes.notices[gateway].append(snapshot)
 

@@ -20,7 +20,7 @@ from tilehall_server.effects import (
 )
 from tilehall_server.notices import SeatNews
 from tilehall_server.store import Store, StoreDown
-from tilehall_server.store.partitions import Partition, Stamped
+from tilehall_server.store.partitions import ENTRIES_AT_ONCE, Partition, Stamped
 from tilehall_server.worker.rating import rate
 
 logger = logging.getLogger(__name__)
@@ -43,11 +43,11 @@ class Outbox:
             self._filled.clear()
             try:
                 mark, effects = await self._partition.waiting_effects()
-                if not mark:
+                if mark:
+                    await self._apply_all(effects)
+                    await self._partition.effects_done(mark)
+                if len(effects) < ENTRIES_AT_ONCE:  # so it was read to its end
                     await self._filled.wait()
-                    continue
-                await self._apply_all(effects)
-                await self._partition.effects_done(mark)
             except StoreDown:
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception:

@@ -51,13 +51,13 @@ def _full_tables(waiting: list[Ticket], size: int, now: int) -> list[list[Ticket
     formed: list[list[Ticket]] = []
     while True:
         ratings, since = [ticket.rating for ticket in waiting], [ticket.since for ticket in waiting]
-        runs = sorted(
+        runs = (
             (min(since[first : first + size]), ratings[first + size - 1] - ratings[first], first)
             for first in range(len(waiting) - size + 1)
         )
         taken = [False] * len(waiting)
-        for earliest, spread, first in runs:
-            if spread <= _window(now - earliest) and not any(taken[first : first + size]):
+        for _, _, first in sorted(run for run in runs if run[1] <= _window(now - run[0])):
+            if not any(taken[first : first + size]):
                 taken[first : first + size] = [True] * size
                 formed.append(waiting[first : first + size])
         if not any(taken):

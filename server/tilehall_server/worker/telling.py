@@ -4,24 +4,24 @@ from collections.abc import Iterator
 
 from tilehall_protocol.messages import Reaction
 from tilehall_server.commands import Gesture
-from tilehall_server.notices import AnyNotice, Ended, Reacted, Update
+from tilehall_server.notices import AnyNotice, Ended, Reacted
 from tilehall_server.worker.match import Audience, Match
 from tilehall_server.worker.playtime import Now
-from tilehall_server.worker.views import Views
+from tilehall_server.worker.views import Updates
 
 
 def updates(before: Match, after: Match, now: Now) -> Iterator[tuple[str, AnyNotice]]:
     """The next view for each viewer that was following and still is."""
     if after.rev == before.rev or not after.audience:
         return
-    views, seen = Views(after, now), before.position.event_count if before.position else 0
+    views = Updates(before, after, now)
     for gateway, wanted in after.audience.items():
-        had = before.audience.get(gateway, Audience())
+        had = before.audience.get(gateway) or Audience()
         for player in wanted.players:
             if player in had.players:
-                yield gateway, Update(player, views.of(after.seat_of(player), seen))
+                yield gateway, views.of(player)
         if wanted.watchers and had.watchers:
-            yield gateway, Update(None, views.of(None, seen))
+            yield gateway, views.of(None)
 
 
 def dismissals(before: Match, after: Match, reason: tuple[str, str]) -> Iterator[tuple[str, AnyNotice]]:

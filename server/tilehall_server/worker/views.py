@@ -1,53 +1,49 @@
-"""What each viewer is told of a match. Every field is added here by name, and the table comes from the rules' view."""
+"""What each viewer is told of a match. Every field is added here by name, and the table comes from the rules' view.
+
+A view has three parts: the *setting*, which most moves leave alone, the *moment*, which is the same for all viewers,
+and one viewer's *sight*. A MessagePack map is its pairs in any order, so each part is packed no more often than it
+changes, and the three are joined.
+"""
 
 from collections.abc import Container
+from typing import Any
+
+import msgspec
 
 from tilehall_protocol.games import commitment
 from tilehall_protocol.games.results import ABANDONED
 from tilehall_protocol.messages import Clocks, Player, RematchOffer, View
+from tilehall_server.notices import Update
 from tilehall_server.worker.audience import connected, watchers
 from tilehall_server.worker.match import Match
 from tilehall_server.worker.play import time_left
 from tilehall_server.worker.playtime import Now
 
+_encode = msgspec.msgpack.Encoder().encode
+_HEAD = b"\xde" + (len(View.__struct_fields__) + 1).to_bytes(2, "big") + _encode({"type": "view"})[1:]
 
-class Views:
-    """The views of one match at one moment. What is the same for all viewers is worked out once."""
 
-    def __init__(self, match: Match, now: Now) -> None:
-        self._match = match
-        self._players = players_of(match, connected(match.audience))
-        self._host = None if match.host is None else match.seat_of(match.host)
-        self._commitment = commitment(match.seed) if match.position else None
-        self._clock = _clocks(match, now)
-        self._watchers = watchers(match.audience)
+def view_of(match: Match, now: Now, seat: int | None, events_from: int = 0) -> View:
+    return View(**_setting(match), **_moment(match, now, events_from), **_sight(match, seat, events_from))
 
-    def of(self, seat: int | None, events_from: int = 0) -> View:
-        match, position = self._match, self._match.position
-        return View(
-            match=match.id,
-            game=match.game,
-            seat=seat,
-            status=match.status,
-            seq=len(match.moves),
-            rev=match.rev,
-            players=self._players,
-            turn=position.turn if position else None,
-            legal=position.legal(seat) if position else [],
-            state=position.state(seat, match.open_hands) if position else None,
-            events=position.events(seat, events_from) if position else [],
-            events_from=events_from,
-            commitment=self._commitment,
-            result=position.result if position else ABANDONED if match.abandoned else None,
-            open_hands=match.open_hands,
-            clock=self._clock,
-            watchers=self._watchers,
-            host=self._host,
-            listed=match.listed,
-            rated=match.rated,
-            target=match.target,
-            rematch=_rematch(match, seat) if match.again else None,
-        )
+
+class Updates:
+    """The views that follow one change to a match."""
+
+    __slots__ = ("_common", "_events_from", "_match")
+
+    def __init__(self, before: Match, after: Match, now: Now) -> None:
+        self._match = after
+        self._events_from = before.position.event_count if before.position else 0
+        setting = before.__dict__.get("setting") if _same_setting(before, after) else None
+        setting = after.__dict__["setting"] = setting or _HEAD + _pairs(_setting(after))
+        self._common = setting + _pairs(_moment(after, now, self._events_from))
+
+    def of(self, player: str | None) -> Update:
+        match, start = self._match, self._events_from
+        sight = _sight(match, None if player is None else match.require_seat(player), start)
+        packed = self._common + _pairs(sight)
+        return Update(match.id, player, match.rev, match.ended is not None, start, sight["events"], packed)
 
 
 def players_of(match: Match, present: Container[str]) -> list[Player | None]:
@@ -58,6 +54,56 @@ def players_of(match: Match, present: Container[str]) -> list[Player | None]:
         else None
         for seat, who in enumerate(match.seats)
     ]
+
+
+def _setting(match: Match) -> dict[str, Any]:
+    return {
+        "match": match.id,
+        "game": match.game,
+        "players": players_of(match, connected(match.audience)),
+        "commitment": commitment(match.seed) if match.position else None,
+        "open_hands": match.open_hands,
+        "watchers": watchers(match.audience),
+        "host": None if match.host is None else match.seat_of(match.host),
+        "listed": match.listed,
+        "rated": match.rated,
+        "target": match.target,
+    }
+
+
+def _same_setting(before: Match, after: Match) -> bool:
+    if before.seats is not after.seats or before.audience is not after.audience or before.host != after.host:
+        return False
+    return before.position is not None and after.position is not None and before.position.left == after.position.left
+
+
+def _moment(match: Match, now: Now, events_from: int) -> dict[str, Any]:
+    position = match.position
+    return {
+        "status": match.status,
+        "seq": len(match.moves),
+        "rev": match.rev,
+        "turn": position.turn if position else None,
+        "events_from": events_from,
+        "result": position.result if position else ABANDONED if match.abandoned else None,
+        "clock": _clocks(match, now) if match.clock else None,
+    }
+
+
+def _sight(match: Match, seat: int | None, events_from: int) -> dict[str, Any]:
+    position = match.position
+    return {
+        "seat": seat,
+        "legal": position.legal(seat) if position else [],
+        "state": position.state(seat, match.open_hands) if position else None,
+        "events": position.events(seat, events_from) if position else [],
+        "rematch": _rematch(match, seat) if match.again else None,
+    }
+
+
+def _pairs(fields: dict[str, Any]) -> bytes:
+    """A map of up to 15 pairs has a head of one byte."""
+    return _encode(fields)[1:]
 
 
 def _rematch(match: Match, seat: int | None) -> RematchOffer:

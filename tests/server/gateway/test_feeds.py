@@ -1,10 +1,13 @@
 """How a gateway copes with lost, repeated and contradictory notices. The worker is a `Desk`, and the wire a list."""
 
+import asyncio
 from types import SimpleNamespace
 
 import pytest
 
 from tests.server.worker.desk import MATCH, Desk
+from tests.support.waiting import eventually
+from tilehall_server.gateway.feed import SERVED_AT_ONCE
 from tilehall_server.gateway.feeds import Feeds
 from tilehall_server.notices import Ended, Snapshot, Update
 
@@ -93,12 +96,27 @@ def test_a_slow_viewer_skips_to_the_latest_view_and_holds_nobody_up(wire):
     assert slow.events == quick.events
 
 
-def test_a_view_is_packed_once_however_many_watch(wire):
-    viewers, packed = [wire.subscribe() for _ in range(20)], []
+async def test_a_view_is_packed_once_however_many_watch(wire):
+    viewers, packed = [wire.subscribe() for _ in range(50)], []
     for viewer in viewers:
         viewer.pack = packed.append
     wire.move()
+    await eventually(lambda: all(len(viewer.views) == 2 for viewer in viewers))
     assert len(packed) == 1
+
+
+async def test_a_crowd_is_served_after_the_players_and_misses_no_event(wire):
+    crowd, player = [wire.subscribe() for _ in range(5 * SERVED_AT_ONCE)], wire.subscribe("P0")
+    await eventually(lambda: all(viewer.views[-1].rev == player.views[-1].rev for viewer in crowd))
+    for seq in (1, 2, 3):
+        wire.move()
+        assert player.views[-1].seq == seq
+        assert not any(viewer.views[-1].seq == seq for viewer in crowd)
+        await asyncio.sleep(0)
+    wire.feeds.unsubscribe(gone := crowd.pop(0), gone.feed)
+    await eventually(lambda: all(viewer.views[-1].seq == 3 for viewer in crowd))
+    assert all(viewer.events == player.events for viewer in crowd)
+    assert gone.views[-1].seq == 0
 
 
 def test_viewers_are_told_if_the_store_loses_a_move_that_they_saw(wire):

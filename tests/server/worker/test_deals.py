@@ -122,10 +122,11 @@ def test_only_a_game_with_a_score_takes_a_target(desk):
 
 def test_a_new_hand_starts_a_new_turn_even_for_the_seat_that_ended_the_last(desk):
     desk.start("dominoes-partners", players=4, clock=Clock(10), target=1000)
-    while desk.stored().ended is None:
+    movers = []
+    while len(movers) < 2 or movers[-1] != movers[-2]:
         desk.wait(6)
-        assert desk.send(desk.action()) is None
-    assert desk.stored().position.result.reason in ("target", "move_limit")
+        movers.append((action := desk.action()).action.seat)
+        assert desk.send(action) is None
 
 
 def test_two_friends_against_two_bots_are_partners(desk):

@@ -1,5 +1,6 @@
 import random
 
+import msgpack
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -8,14 +9,14 @@ from tests.protocol.games.secrecy import rearranged
 from tests.server.worker.desk import MATCH, Desk, person
 from tilehall_protocol.games import GAMES
 from tilehall_protocol.records import Record, replay
-from tilehall_protocol.requests import Create
-from tilehall_server.commands import Follow, Gone, Open, Play, Sit, Stand
+from tilehall_protocol.requests import Clock, Create
+from tilehall_server.commands import Again, Follow, Gone, Open, Play, Sit, Stand
 from tilehall_server.effects import HouseSeatFreed, HouseSeatTaken, SeatFreed, SeatTaken
 from tilehall_server.notices import ID_TAKEN, Ended, Forgotten, Update
 from tilehall_server.store.partitions import Item
 from tilehall_server.worker import consequences
 from tilehall_server.worker.timers import Timers
-from tilehall_server.worker.views import Views
+from tilehall_server.worker.views import Updates, view_of
 from tilehall_server.worker.worker import share
 
 TABLES = [(name, size) for name, game in GAMES.items() for size in game.sizes]
@@ -79,7 +80,11 @@ def test_a_gateway_is_sent_only_the_views_that_it_follows(desk):
     desk.view(None, "right")
     desk.notices.clear()
     desk.miss()
-    sent = {(to, notice.player, notice.view.seat) for to, notice in desk.notices if isinstance(notice, Update)}
+    sent = {
+        (to, notice.player, msgspec.msgpack.decode(notice.packed)["seat"])
+        for to, notice in desk.notices
+        if isinstance(notice, Update)
+    }
     assert sent == {("left", "P0", 0), ("right", "P1", 1), ("right", None, None)}
 
 
@@ -108,7 +113,7 @@ def test_no_byte_of_a_whole_view_depends_on_what_its_viewer_may_not_see(game, si
         for seat in [None, *range(size)]:
             keys = tuple(replace(who, key="another") for who in match.seats)
             twin = match.changed(rearranged(match.position, seat, chance), seen=False, seats=keys)
-            one, other = (msgspec.msgpack.encode(Views(each, desk.now).of(seat)) for each in (match, twin))
+            one, other = (msgspec.msgpack.encode(view_of(each, desk.now, seat)) for each in (match, twin))
             assert one == other
             assert match.seed not in one and match.seed.hex().encode() not in one
         desk.send(desk.action())
@@ -172,3 +177,29 @@ def test_repeating_a_nonce_after_leaving_takes_a_seat_again(desk):
     desk.send(Stand(MATCH, "P0"))
     assert desk.open(players=3) is None
     assert desk.stored().seat_of("P0") == 0
+
+
+@pytest.mark.parametrize(("game", "size"), TABLES)
+def test_a_view_that_is_joined_from_parts_is_the_whole_view(game, size, monkeypatch):
+    compared, of = [], Updates.of
+
+    def checked(updates, player):
+        update, match = of(updates, player), updates._match
+        whole = view_of(match, desk.now, player and match.seat_of(player), update.events_from)
+        assert msgpack.unpackb(update.packed) == msgpack.unpackb(msgspec.msgpack.encode(whole))
+        assert (update.rev, update.over, update.events) == (whole.rev, whole.status == "over", whole.events)
+        compared.append(whole.status)
+        return update
+
+    monkeypatch.setattr(Updates, "of", checked)
+    desk = Desk()
+    desk.open(game, size, clock=Clock(30, 5))
+    desk.view()
+    for seat in range(size):
+        assert desk.send(Sit(MATCH, person(seat))) is None
+        desk.view(f"P{seat}")
+    while desk.stored().ended is None:
+        desk.wait(1)
+        assert desk.send(desk.action("resign" if len(desk.stored().moves) % 4 == 3 else None)) is None
+    assert desk.send(Again(MATCH, "P0", False)) is None
+    assert set(compared) == {"waiting", "playing", "over"}

@@ -42,6 +42,12 @@ class _JsonLines(logging.Formatter):
         return json.dumps(line | ({"error": self.formatException(record.exc_info)} if record.exc_info else {}))
 
 
+def for_child(options: dict[str, Any], number: int) -> dict[str, Any]:
+    """Those flags' values for a child process, counted from 1. Each serves its metrics on the next port up."""
+    port = options["metrics_port"]
+    return options | {"metrics_port": port and port + number}
+
+
 def start_observing(options: dict[str, Any]) -> None:
     """Removes those flags' values from a command's options."""
     handler, plain = logging.StreamHandler(), logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s")

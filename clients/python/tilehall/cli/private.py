@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tilehall.cli.process import address, listen
-from tilehall.cli.services import start_everything
+from tilehall.cli.services import open_store, start_everything
 from tilehall.terminal.sitting import Stop
 from tilehall_server.gateway.limits import Limits
 from tilehall_server.local_redis import find_redis, local_redis
 from tilehall_server.store import StoreDown, UnusableStore
 from tilehall_server.store.keys import DEFAULT_PREFIX
+from tilehall_server.worker import Lifetimes
 
 
 class PrivateServer(NamedTuple):
@@ -31,7 +32,9 @@ async def private_server(data: Path, pace: float) -> AsyncIterator[PrivateServer
             pass
         url = address(listener)
         try:
-            await start_everything(stack, listener, redis, DEFAULT_PREFIX, pace, Limits())
+            await start_everything(
+                stack, listener, await open_store(stack, redis, DEFAULT_PREFIX), pace, Limits(), Lifetimes()
+            )
         except (UnusableStore, StoreDown) as failure:
             raise Stop(f"The private server did not start with its data in {data}. {failure}") from None
         yield PrivateServer(url, keeps_data=redis is not None)

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import faulthandler
+import gc
 import signal
 import socket
 import sys
@@ -19,12 +20,15 @@ STOPPING_SECONDS = 20
 Start = Callable[[AsyncExitStack], Coroutine[Any, Any, None]]
 
 
-def run_service(start: Start) -> None:
-    """`start` brings the service up, and leaves on the stack whatever must be stopped."""
+def run_service(start: Start, *, tethered: bool = False) -> None:
+    """`start` brings the service up, and leaves on the stack whatever must be stopped.
+
+    A `tethered` service also stops when its standard input closes.
+    """
     _allow_many_sockets()
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner, suppress(KeyboardInterrupt):
-            runner.run(_until_signalled(start))
+            runner.run(_until_signalled(start, tethered))
     except UnusableStore as error:
         raise click.ClickException(str(error)) from None
     except StoreDown as down:
@@ -52,16 +56,28 @@ def address(listener: socket.socket, *, local: bool = False) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def _until_signalled(start: Start) -> None:
+async def _until_signalled(start: Start, tethered: bool) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, stop.set)
+    if tethered:
+        loop.add_reader(sys.stdin, stop.set)
     async with AsyncExitStack() as stack:
         await start(stack)
+        _calm_the_collector()
         await stop.wait()
+        if tethered:
+            loop.remove_reader(sys.stdin)
         # Being killed loses nothing, so a stop that hangs may as well end that way, and say where it hung.
         faulthandler.dump_traceback_later(STOPPING_SECONDS, exit=True)
+
+
+def _calm_the_collector() -> None:
+    """A move makes many short-lived objects and no cycles, and what was loaded at the start lives for ever."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

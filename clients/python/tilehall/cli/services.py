@@ -3,6 +3,7 @@
 import logging
 import socket
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ import click
 import platformdirs
 
 from tilehall.bots.house import run_house_bots
+from tilehall.cli import parts
 from tilehall.cli.limits import limit_flags, take_limits
-from tilehall.cli.observing import log_flags, metrics_flags, start_observing
+from tilehall.cli.observing import for_child, log_flags, metrics_flags, start_observing
 from tilehall.cli.options import Seconds, flag, flags, server_address
 from tilehall.cli.process import address, listen, run_service
 from tilehall_server.gateway import serving
@@ -20,6 +22,7 @@ from tilehall_server.local_redis import find_redis, local_redis
 from tilehall_server.store import Store
 from tilehall_server.store.client import without_secrets
 from tilehall_server.store.keys import DEFAULT_PREFIX
+from tilehall_server.store.store import DEFAULT_PARTITIONS
 from tilehall_server.tasks import Tasks
 from tilehall_server.worker import Lifetimes, Worker
 from tilehall_web import STATIC
@@ -36,7 +39,13 @@ listening = flags(
     flag("--port", "The port to listen on, or 0 for any free one.", default=8000, type=click.IntRange(0, 65_535)),
 )
 prefix_flag = flag("--prefix", "Starts every key, so that installations can share a Redis.", default=DEFAULT_PREFIX)
-storage = flags(flag("--redis", "Where Redis is.", metavar="URL", required=True), prefix_flag)
+partitions_flag = flag(
+    "--partitions",
+    "How many partitions a new installation has, and so the most workers that it can use.",
+    default=DEFAULT_PARTITIONS,
+    type=click.IntRange(1, 1024),
+)
+storage = flags(flag("--redis", "Where Redis is.", metavar="URL", required=True), prefix_flag, partitions_flag)
 lifetimes = flags(
     flag("--room-time", "How long a room may wait to fill.", default=Lifetimes.room, type=Seconds(0.1)),
     flag(
@@ -59,15 +68,33 @@ pace_flag = flag("--pace", "How long a house bot takes over a move, if a person 
     type=click.Path(path_type=Path),
 )
 @flag("--redis", "Use this Redis, and start none.", metavar="URL")
+@flag(
+    "--cores",
+    "How many processes share the work: half are workers, and the rest gateways.",
+    default=1,
+    type=click.IntRange(1, 64),
+)
 @prefix_flag
+@partitions_flag
 @lifetimes
 @pace_flag
 @limit_flags
 @metrics_flags
 @log_flags
-def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: str, pace: float, **options: Any) -> None:
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    redis: str | None,
+    cores: int,
+    prefix: str,
+    partitions: int,
+    pace: float,
+    **options: Any,
+) -> None:
     """Run everything: a gateway, a worker, the house bots and their storage."""
-    listener, limits = listen(host, port), take_limits(options)
+    listener, limits, times = listen(host, port), take_limits(options), _take_lifetimes(options)
+    observing = [for_child(options, number) for number in range(1, cores)]
     start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
@@ -77,9 +104,21 @@ def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: st
             folder = data_folder(data)
             url = await stack.enter_async_context(local_redis(program, folder))
             whereabouts = f"Data is in {folder}, kept by {Path(program).name}."
+        elif cores > 1:
+            raise click.ClickException("Processes can share data only through Redis. Install it, or leave --cores out.")
         else:
             url, whereabouts = None, IN_MEMORY
-        await start_everything(stack, listener, url, prefix, pace, limits, **options)
+        worker_part, gateway_part = (
+            partial(_start_worker, url, prefix, times),
+            partial(_start_gateway, url, prefix, limits),
+        )
+        children = [
+            parts.Part(worker_part, each) if number % 2 else parts.Part(gateway_part, each, listener.fileno())
+            for number, each in enumerate(observing, 1)
+        ]
+        await start_everything(
+            stack, listener, await open_store(stack, url, prefix, partitions), pace, limits, times, children
+        )
         click.echo(f"{whereabouts}\nTilehall is serving at {address(listener)}")
 
     run_service(start)
@@ -91,13 +130,13 @@ def serve(host: str, port: int, data: Path | None, redis: str | None, prefix: st
 @limit_flags
 @metrics_flags
 @log_flags
-def gateway(host: str, port: int, redis: str, prefix: str, **options: Any) -> None:
+def gateway(host: str, port: int, redis: str, prefix: str, partitions: int, **options: Any) -> None:
     """Run a gateway, which holds the sockets. Run as many as you like."""
     listener, limits = listen(host, port), take_limits(options)
     start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
-        await stack.enter_async_context(serving(await _open(stack, redis, prefix), listener, limits, STATIC))
+        await _start_gateway(redis, prefix, limits, stack, listener, partitions)
         click.echo(f"Tilehall is serving at {address(listener)}")
 
     run_service(start)
@@ -108,13 +147,12 @@ def gateway(host: str, port: int, redis: str, prefix: str, **options: Any) -> No
 @lifetimes
 @metrics_flags
 @log_flags
-def worker(redis: str, prefix: str, **options: Any) -> None:
+def worker(redis: str, prefix: str, partitions: int, **options: Any) -> None:
     """Run a worker, which plays the matches. Workers share them out."""
     start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
-        working = _worker(await _open(stack, redis, prefix), options)
-        await stack.enter_async_context(working.running())
+        working = await _start_worker(redis, prefix, _take_lifetimes(options), stack, partitions)
         click.echo(f"Worker {working.name} is running.")
 
     run_service(start)
@@ -131,12 +169,12 @@ def worker(redis: str, prefix: str, **options: Any) -> None:
 )
 @pace_flag
 @log_flags
-def bots(redis: str, prefix: str, server: str, pace: float, **options: Any) -> None:
+def bots(redis: str, prefix: str, partitions: int, server: str, pace: float, **options: Any) -> None:
     """Run the house bots. If several run, each takes over the seats of one that stops."""
     start_observing(options)
 
     async def start(stack: AsyncExitStack) -> None:
-        await _start_bots(stack, await _open(stack, redis, prefix), server, pace)
+        await _start_bots(stack, await open_store(stack, redis, prefix, partitions), server, pace)
         click.echo("House bots are running.")
 
     run_service(start)
@@ -146,32 +184,56 @@ def data_folder(data: Path | None) -> Path:
     return (data or platformdirs.user_data_path("tilehall")).expanduser().absolute()
 
 
-async def start_everything(
-    stack: AsyncExitStack,
-    listener: socket.socket,
-    redis: str | None,
-    prefix: str,
-    pace: float,
-    limits: Limits,
-    **times: float,
-) -> None:
-    """A worker, a gateway and the house bots. With no `redis`, their data is in memory."""
-    store = await _open(stack, redis, prefix)
-    await stack.enter_async_context(_worker(store, times).running())
-    await stack.enter_async_context(serving(store, listener, limits, STATIC))
-    await _start_bots(stack, store, address(listener, local=True), pace)
-
-
-async def _open(stack: AsyncExitStack, url: str | None, prefix: str) -> Store:
-    store = await Store.open(url, prefix)
+async def open_store(
+    stack: AsyncExitStack, url: str | None, prefix: str, partitions: int = DEFAULT_PARTITIONS
+) -> Store:
+    """With no `url`, its data is in memory."""
+    store = await Store.open(url, prefix, partitions)
     stack.push_async_callback(store.close)
+    if partitions not in (DEFAULT_PARTITIONS, stored := len(store.partitions) - 1):
+        logger.warning("--partitions is ignored: this installation was made with %d, and that cannot change.", stored)
     for warning in await store.health.warnings():
         logger.warning(warning)
     return store
 
 
-def _worker(store: Store, times: dict[str, float]) -> Worker:
-    return Worker(store, Lifetimes(**{name.removesuffix("_time"): seconds for name, seconds in times.items()}))
+async def start_everything(
+    stack: AsyncExitStack,
+    listener: socket.socket,
+    store: Store,
+    pace: float,
+    limits: Limits,
+    times: Lifetimes,
+    children: list[parts.Part] | None = None,
+) -> None:
+    """A gateway and the house bots, with a worker unless `children` are to have the workers."""
+    await stack.enter_async_context(parts.running(children) if children else Worker(store, times).running())
+    await stack.enter_async_context(serving(store, listener, limits, STATIC))
+    await _start_bots(stack, store, address(listener, local=True), pace)
+
+
+async def _start_gateway(
+    url: str | None,
+    prefix: str,
+    limits: Limits,
+    stack: AsyncExitStack,
+    listener: socket.socket,
+    partitions: int = DEFAULT_PARTITIONS,
+) -> None:
+    await stack.enter_async_context(serving(await open_store(stack, url, prefix, partitions), listener, limits, STATIC))
+
+
+async def _start_worker(
+    url: str | None, prefix: str, times: Lifetimes, stack: AsyncExitStack, partitions: int = DEFAULT_PARTITIONS
+) -> Worker:
+    working = Worker(await open_store(stack, url, prefix, partitions), times)
+    await stack.enter_async_context(working.running())
+    return working
+
+
+def _take_lifetimes(options: dict[str, Any]) -> Lifetimes:
+    names = ("room_time", "idle_time", "retention", "turn_time", "reserve_time")
+    return Lifetimes(**{name.removesuffix("_time"): options.pop(name) for name in names})
 
 
 async def _start_bots(stack: AsyncExitStack, store: Store, server: str, pace: float) -> None:
