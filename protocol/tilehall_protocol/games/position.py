@@ -91,11 +91,15 @@ class Position(Struct, frozen=True):
         if viewer is not None and viewer not in range(len(self.table.hands)):
             raise ValueError(f"This match has no seat {viewer!r}. A spectator is None.")
         over = self.result is not None
-        return dict(self.game.view(self.table, viewer, all_hands=over or (open_hands and viewer is None), over=over))
+        return {**self.game.view(self.table, viewer, all_hands=over or (open_hands and viewer is None), over=over)}
 
     def events(self, viewer: int | None, start: int = 0) -> list[Event]:
         """The history after its first `start` events. An event never changes, not even when the match ends."""
         return [note.event(seq, viewer) for seq, note in self.history[start:]]
+
+    def has_private_events(self, start: int) -> bool:
+        """Whether those events differ between viewers."""
+        return any(note.private for _, note in self.history[start:])
 
     def full_state(self) -> dict[str, Any]:
         """The table with every tile shown. It is for replays, and never for a viewer of a match in play."""

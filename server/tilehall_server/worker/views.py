@@ -12,7 +12,7 @@ import msgspec
 
 from tilehall_protocol.games import commitment
 from tilehall_protocol.games.results import ABANDONED
-from tilehall_protocol.messages import Clocks, Player, RematchOffer, View
+from tilehall_protocol.messages import Clocks, Event, Player, RematchOffer, View
 from tilehall_server.notices import Update
 from tilehall_server.worker.audience import connected, watchers
 from tilehall_server.worker.match import Match
@@ -24,13 +24,15 @@ _HEAD = b"\xde" + (len(View.__struct_fields__) + 1).to_bytes(2, "big") + _encode
 
 
 def view_of(match: Match, now: Now, seat: int | None, events_from: int = 0) -> View:
-    return View(**_setting(match), **_moment(match, now, events_from), **_sight(match, seat, events_from))
+    return View(
+        **_setting(match), **_moment(match, now, events_from), **_sight(match, seat, _events(match, seat, events_from))
+    )
 
 
 class Updates:
     """The views that follow one change to a match."""
 
-    __slots__ = ("_common", "_events_from", "_match")
+    __slots__ = ("_common", "_events_from", "_match", "_public", "_seats")
 
     def __init__(self, before: Match, after: Match, now: Now) -> None:
         self._match = after
@@ -38,12 +40,15 @@ class Updates:
         setting = before.__dict__.get("setting") if _same_setting(before, after) else None
         setting = after.__dict__["setting"] = setting or _HEAD + _pairs(_setting(after))
         self._common = setting + _pairs(_moment(after, now, self._events_from))
+        self._seats: dict[str | None, int] = {who.player: seat for seat, who in enumerate(after.seats) if who}
+        private = after.position is not None and after.position.has_private_events(self._events_from)
+        self._public = None if private else _events(after, None, self._events_from)
 
     def of(self, player: str | None) -> Update:
-        match, start = self._match, self._events_from
-        sight = _sight(match, None if player is None else match.require_seat(player), start)
-        packed = self._common + _pairs(sight)
-        return Update(match.id, player, match.rev, match.ended is not None, start, sight["events"], packed)
+        match, start, seat = self._match, self._events_from, self._seats.get(player)
+        events = _events(match, seat, start) if self._public is None else self._public
+        packed = self._common + _encode(_sight(match, seat, events))[1:]
+        return Update(match.id, player, match.rev, match.ended is not None, start, events, packed)
 
 
 def players_of(match: Match, present: Container[str]) -> list[Player | None]:
@@ -90,13 +95,17 @@ def _moment(match: Match, now: Now, events_from: int) -> dict[str, Any]:
     }
 
 
-def _sight(match: Match, seat: int | None, events_from: int) -> dict[str, Any]:
+def _events(match: Match, seat: int | None, events_from: int) -> list[Event]:
+    return match.position.events(seat, events_from) if match.position else []
+
+
+def _sight(match: Match, seat: int | None, events: list[Event]) -> dict[str, Any]:
     position = match.position
     return {
         "seat": seat,
         "legal": position.legal(seat) if position else [],
         "state": position.state(seat, match.open_hands) if position else None,
-        "events": position.events(seat, events_from) if position else [],
+        "events": events,
         "rematch": _rematch(match, seat) if match.again else None,
     }
 
