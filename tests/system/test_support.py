@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def view(seq, events, events_from, seat=None):
-    events = [{"seq": each} for each in events]
+    events = [{"seq": each, "move": "pass"} for each in events]
     return {"type": "view", "match": "M", "seat": seat, "seq": seq, "events": events, "events_from": events_from}
 
 

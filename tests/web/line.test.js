@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { firstLaid } from "../../clients/web/tilehall_web/static/tables/board.js";
 import { flipped, frame, layOut, spanFor } from "../../clients/web/tilehall_web/static/tables/line.js";
 
 const SPANS = [10, 12, 14, 16, 18, 22, 30];
@@ -116,4 +117,11 @@ test("the frame holds still while the line fits", () => {
   for (const line of [[], ["6-6"], ["6-6", "6-1", "1-2"]]) {
     assert.deepEqual(frame(layOut(line, 0, 16), { width: 400, height: 200 }, 25), { unit: 25, x: 200, y: 100 });
   }
+});
+
+test("the tiles of earlier hands do not count towards where this one began", () => {
+  const events = ["open 6-6", "play 6-4 left", "play 4-1 left", "score"].map((move) => ({ move }));
+  assert.equal(firstLaid({ events, state: { line: [] } }), 0);
+  events.push({ move: "play 5-5 right" }, { move: "play 5-2 left" });
+  assert.equal(firstLaid({ events, state: { line: ["2-5", "5-5"] } }), 1);
 });

@@ -30,8 +30,8 @@ export function endsOf({ state }) {
  * @param {View} view
  */
 export function firstLaid({ events, state }) {
-  const laid = events.filter(({ move }) => /^(open|play) /.test(move)).slice(-state?.line.length);
-  return laid.slice(1).filter(({ move }) => move.endsWith(" left")).length;
+  const laid = events.filter(({ move }) => /^(open|play) /.test(move));
+  return laid.slice(laid.length - state?.line.length + 1).filter(({ move }) => move.endsWith(" left")).length;
 }
 
 /** The line of dominoes, and the tiles that nobody holds. */
@@ -83,6 +83,8 @@ export class Board {
     ]);
     this.#opening.hidden = view.state?.line.length > 0 || !!view.result;
     if (!moved) return;
+    // The ends that it was offered at may be gone, and after a hand's last tile so is the whole line.
+    this.#offer = null;
     this.#arrange(fresh.length > 0);
     for (const event of handEvents({ ...view, events: fresh })) this.#fly(event, handOf(event.seat));
   }
