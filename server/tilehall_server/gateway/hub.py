@@ -38,6 +38,9 @@ from tilehall_server.store.channels import NEWS
 from tilehall_server.store.roster import BEAT, Role, process_name
 from tilehall_server.tasks import Tasks, wait_for_event
 
+PULSE_SECONDS = 5.0
+PULSES_AT_ONCE = 16
+
 
 class Hub:
     def __init__(self, store: Store, limits: Limits) -> None:
@@ -65,6 +68,7 @@ class Hub:
             self.tasks.start(self.store.channels.listen_as_gateway(self.name, self))
             self.tasks.start(self._keep_beating())
             self.tasks.start(self._keep_tidy())
+            self.tasks.start(self._keep_checking_pulses())
             self.tasks.start(self.neighbours.keep_weighing())
             metrics.SOCKETS.set_function(self.links.__len__)
             metrics.STREAMS.set_function(self.streams.__len__)
@@ -159,5 +163,14 @@ class Hub:
                 self.tickets.tidy()
             if tick % 10 == 0:
                 self.addresses.forget_idle()
-                for link in list(self.links):
-                    link.check_pulse(now)
+
+    async def _keep_checking_pulses(self) -> None:
+        """A few sockets at a time: pinging thousands of idle ones at once would stall every match."""
+        while True:
+            links = list(self.links)
+            starts = range(0, len(links) or 1, PULSES_AT_ONCE)
+            for start in starts:
+                await asyncio.sleep(PULSE_SECONDS / len(starts))
+                for link in links[start : start + PULSES_AT_ONCE]:
+                    if link in self.links:
+                        link.check_pulse(time.monotonic())
