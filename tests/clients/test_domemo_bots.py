@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tilehall import View
+from tests.clients.viewing import view_of
 from tilehall.bots.domemo import bluffer, easy, hard, medium, reader
 from tilehall.bots.domemo.counting import possible_hands
 from tilehall.bots.domemo.hiding import least_telling
@@ -18,26 +18,6 @@ from tilehall_protocol.games.position import Position
 GAMES = ("domemo", "domemo-hard")
 LEVELS = (easy, medium, hard, bluffer)
 TABLES = [(game, players) for game in GAMES for players in (2, 3, 4, 5)]
-
-
-def view_of(position, seat=None):
-    seat = position.turn if seat is None else seat
-    return View(
-        match="M1",
-        game=position.game.name,
-        seat=seat,
-        status="playing",
-        seq=position.seq,
-        rev=position.seq,
-        players=[],
-        turn=position.turn,
-        legal=position.legal(seat),
-        state=position.state(seat),
-        events=position.events(seat),
-        events_from=0,
-        commitment=None,
-        result=None,
-    )
 
 
 def deal(game, players, number):

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from tests.clients.viewing import view_of
 from tilehall.bots.dominoes import easy, hard, medium
 from tilehall.bots.dominoes.heuristic import merit
 from tilehall.bots.dominoes.knowledge import Knowledge, read
@@ -13,30 +14,9 @@ from tilehall.bots.dominoes.sampling import plausibility, possible_hands
 from tilehall.bots.dominoes.tiles import EVERY_TILE, SUITS, TILE, Play, distinct_plays, ends_of, hand_of, tiles_in
 from tilehall_protocol.games import Position
 from tilehall_protocol.games.dominoes import DominoesTable
-from tilehall_protocol.messages import View
 
 TABLES = [("dominoes", 2), ("dominoes", 3), ("dominoes", 4), ("dominoes-block", 2), ("dominoes-partners", 4)]
 every_table = pytest.mark.parametrize(("game", "players"), TABLES)
-
-
-def view_of(position, seat=None):
-    seat = position.turn if seat is None else seat
-    return View(
-        match="m",
-        game=position.game.name,
-        seat=seat,
-        status="playing",
-        seq=position.seq,
-        rev=1,
-        players=[None] * len(position.table.hands),
-        turn=position.turn,
-        legal=position.legal(seat),
-        state=position.state(seat),
-        events=position.events(seat),
-        events_from=0,
-        commitment=None,
-        result=None,
-    )
 
 
 def positions(game, players, matches):

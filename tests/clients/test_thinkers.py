@@ -4,6 +4,7 @@ import msgspec
 import psutil
 import pytest
 
+from tests.support.processes import has_ended
 from tests.support.waiting import eventually
 from tilehall import Client
 from tilehall.bots.thinkers import Thinkers
@@ -54,4 +55,4 @@ async def test_a_thinker_that_dies_is_replaced_and_none_outlives_its_server(depl
             if kill:
                 thinker.kill()
     serve.kill()
-    await eventually(lambda: not thinker.is_running() or thinker.status() == psutil.STATUS_ZOMBIE)
+    await eventually(lambda: has_ended(thinker))

@@ -6,15 +6,12 @@ import json
 import psutil
 
 from tests.support.playing import make_moves, play_out, start_match
+from tests.support.processes import has_ended
 from tests.support.waiting import eventually
 
 
 def parts_of(serve):
     return [child for child in psutil.Process(serve.pid).children() if "tilehall.cli.parts" in child.cmdline()]
-
-
-def has_ended(process):
-    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
 async def test_children_share_the_work_are_replaced_and_end_with_their_parent(deployment, tilehall, connect):

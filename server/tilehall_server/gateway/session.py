@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tilehall_protocol.codecs import BadFrame, Frame
 from tilehall_protocol.errors import Code, Refusal
 from tilehall_protocol.ids import match_id
-from tilehall_protocol.messages import AnyMessage, Error, Ok
+from tilehall_protocol.messages import Error, Ok
 from tilehall_protocol.requests import Act, AnyRequest, Hello, Ping, RequestId
 from tilehall_server import metrics
 from tilehall_server.commands import Play
@@ -92,7 +92,7 @@ class Session:
                 self._visitor.depart()
             self._refuse(request.request_id, request)
         elif request.id is not None:
-            self._send(Ok(request.id))
+            self._visitor.screen.send(Ok(request.id))
 
     def _relay(self, action: Act) -> None:
         try:
@@ -111,7 +111,7 @@ class Session:
         if reply.code is not None:
             self._refuse(request_id, self._visitor.quota.judge_action(match, Refusal(reply.code, reply.message)))
         elif request_id is not None:
-            self._send(Ok(request_id))
+            self._visitor.screen.send(Ok(request_id))
         if reply.code is None and not reply.repeat:
             metrics.MOVE_TIME.observe(time.monotonic() - began)
         if (reply.code is None and not reply.repeat) or reply.code == Code.UNAVAILABLE:
@@ -130,7 +130,7 @@ class Session:
                 try:
                     ok = await self._visitor.obey(request)
                     if request.id is not None and not isinstance(request, Hello):
-                        self._send(Ok(request.id, **ok))
+                        self._visitor.screen.send(Ok(request.id, **ok))
                 except Refusal as refusal:
                     self._refuse(request.id, refusal)
                 except Exception:
@@ -144,10 +144,7 @@ class Session:
 
     def _refuse(self, request_id: RequestId | None, refusal: Refusal) -> None:
         metrics.REFUSALS.labels(refusal.code).inc()
-        self._send(Error(refusal.code, refusal.message, request_id))
-
-    def _send(self, message: AnyMessage) -> None:
-        self._link.write(self._link.pack(message))
+        self._visitor.screen.send(Error(refusal.code, refusal.message, request_id))
 
 
 def _is_hello(request: AnyRequest | BadFrame) -> bool:

@@ -132,7 +132,7 @@ class Visitor:
                 self._link.uncount()
                 self._link.address.connections.spend(-1)
             matches = [] if request.token is None else await self._resume(person.id)
-            self._link.write(self._link.pack(Welcome(person.id, person.name, identity.token, matches, request.id)))
+            self.screen.send(Welcome(person.id, person.name, identity.token, matches, request.id))
         finally:
             self.screen.hold(False)
 

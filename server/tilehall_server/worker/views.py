@@ -47,7 +47,7 @@ class Updates:
     def of(self, player: str | None) -> Update:
         match, start, seat = self._match, self._events_from, self._seats.get(player)
         events = _events(match, seat, start) if self._public is None else self._public
-        packed = self._common + _encode(_sight(match, seat, events))[1:]
+        packed = self._common + _pairs(_sight(match, seat, events))
         return Update(match.id, player, match.rev, match.ended is not None, start, events, packed)
 
 
@@ -91,7 +91,7 @@ def _moment(match: Match, now: Now, events_from: int) -> dict[str, Any]:
         "turn": position.turn if position else None,
         "events_from": events_from,
         "result": position.result if position else ABANDONED if match.abandoned else None,
-        "clock": _clocks(match, now) if match.clock else None,
+        "clock": _clocks(match, now),
     }
 
 
